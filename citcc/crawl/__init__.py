@@ -1,0 +1,1 @@
+"""Bytes in any format to one review record."""

@@ -1,0 +1,1 @@
+"""Measures and the paper's baselines."""

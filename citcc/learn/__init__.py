@@ -1,0 +1,1 @@
+"""Fitting: domain words, polarity, links and tags."""

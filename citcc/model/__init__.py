@@ -1,0 +1,1 @@
+"""Applying: the saved model, and tags for phrases and reviews."""

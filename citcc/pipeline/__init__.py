@@ -1,0 +1,1 @@
+"""The Spark stages and Hadoop's file system."""

@@ -1,0 +1,1 @@
+"""Validated run settings, one module for each table of the settings file."""

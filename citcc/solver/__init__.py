@@ -1,0 +1,1 @@
+"""Constrained information-theoretic co-clustering."""

@@ -1,0 +1,1 @@
+"""Table schemas, the manifest and the run folder."""

@@ -1,0 +1,1 @@
+"""Clauses, segmentation, phrase rules and domains."""
