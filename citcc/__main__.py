@@ -1,0 +1,3 @@
+from citcc.cli.app import main
+
+main()

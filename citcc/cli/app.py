@@ -1,0 +1,32 @@
+"""The `citcc` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from citcc.errors import InputError
+
+COMMANDS = ("run", "preview", "discover", "show", "export", "tag", "evaluate", "rollback")
+
+app = typer.Typer(
+    help="Shop-ready tags from Chinese product reviews.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.callback()(lambda: None)
+for _name in COMMANDS:
+    if find_spec(f"citcc.cli.{_name}"):
+        app.command(_name)(getattr(import_module(f"citcc.cli.{_name}"), _name))
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run a command and exit: 0 done, 2 bad input, 3 held back by a guard, 1 anything else."""
+    try:
+        app(args, prog_name="citcc")
+    except InputError as error:
+        print(f"citcc: {error}", file=sys.stderr)
+        sys.exit(2)

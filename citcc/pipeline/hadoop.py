@@ -1,0 +1,141 @@
+"""Files on any Hadoop file system, from the driver. No other module calls into the JVM."""
+
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
+from pyspark.sql import SparkSession
+
+from citcc.errors import InputError
+
+# These show an object whole once it is closed, while their rename is a delete and a copy.
+OBJECT_STORES = frozenset({"s3", "s3a", "gs", "oss", "cosn", "obs"})
+
+
+@dataclass(frozen=True, order=True)
+class Entry:
+    uri: str  # as Hadoop writes it, without percent escapes: file:/crawl/评论 1.csv
+    size: int
+    modified: int  # milliseconds since 1970
+    is_folder: bool
+
+    @property
+    def name(self) -> str:
+        return self.uri.rpartition("/")[2]
+
+
+def literal(path: str) -> str:
+    """`path` for Spark's readers, which take every path for a glob."""
+    return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", path)
+
+
+class Files:
+    """Paths are local paths or URIs. What the file system refuses is an `InputError`."""
+
+    def __init__(self, spark: SparkSession) -> None:
+        self._jvm: Any = spark._jvm
+        self._gateway: Any = spark.sparkContext._gateway
+        self._conf = spark._jsparkSession.sessionState().newHadoopConf()
+        self._fs = self._jvm.org.apache.hadoop.fs
+        self._path = self._fs.Path
+        self._checksummed = self._jvm.java.lang.Class.forName(
+            "org.apache.hadoop.fs.ChecksumFileSystem"
+        )
+
+    def qualify(self, path: str) -> str:
+        """The absolute URI of `path`."""
+        with self._at(path, "use") as (system, target):
+            return str(system.makeQualified(target).toString())
+
+    def exists(self, path: str) -> bool:
+        with self._at(path, "read") as (system, target):
+            return bool(system.exists(target))
+
+    def glob(self, pattern: str) -> list[Entry]:
+        """The files and folders that match."""
+        with self._at(pattern, "list") as (system, target):
+            return _entries(system.globStatus(target) or ())
+
+    def children(self, path: str) -> list[Entry]:
+        """What a folder holds, or a file itself; nothing if `path` is missing."""
+        with self._at(path, "list") as (system, target):
+            return _entries(system.listStatus(target)) if system.exists(target) else []
+
+    def walk(self, path: str) -> list[Entry]:
+        """Every file at or under `path`, hidden ones too, sorted."""
+        return sorted(
+            file
+            for entry in self.children(path)
+            for file in (self.walk(entry.uri) if entry.is_folder else [entry])
+        )
+
+    def read_bytes(self, path: str, limit: int | None = None) -> bytes:
+        """A file's content as stored, or its first `limit` bytes."""
+        with self._at(path, "read") as (system, target), closing(system.open(target)) as stream:
+            return bytes(stream.readAllBytes() if limit is None else stream.readNBytes(limit))
+
+    def write_bytes(self, path: str, data: bytes) -> None:
+        """Write a file, and the folders above it."""
+        with (
+            self._at(path, "write") as (system, target),
+            closing(system.create(target, True)) as stream,
+        ):
+            stream.write(data)
+
+    def replace(self, path: str, data: bytes) -> None:
+        """Write a file so that a reader sees the old content or the new, whole."""
+        folder, _, name = self.qualify(path).rpartition("/")
+        with self._at(folder, "write") as (system, target):
+            system.mkdirs(target)
+            folder = str(system.resolvePath(target).toString())  # viewfs names another system
+        scheme = folder.partition(":")[0]
+        if scheme in OBJECT_STORES:
+            self.write_bytes(path, data)
+            return
+        draft = f"{folder}/.{name}.{uuid.uuid4().hex}"
+        self.write_bytes(draft, data)
+        with self._at(f"{folder}/{name}", "write") as (system, target):
+            if scheme != "file":
+                context = self._fs.FileContext.getFileContext(target.toUri(), self._conf)
+                overwrite = self._gateway.new_array(self._fs.Options.Rename, 1)
+                overwrite[0] = self._fs.Options.Rename.OVERWRITE
+                context.rename(self._path(draft), target, overwrite)
+            elif not system.rename(self._path(draft), target):
+                raise InputError(f"cannot write {path}")
+
+    def delete(self, path: str) -> None:
+        """Remove a file, or a folder with all that it holds."""
+        with self._at(path, "delete") as (system, target):
+            system.delete(target, True)
+
+    def ignore_local_checksums(self) -> None:
+        """Keep this JVM's tasks from writing `.crc` side files, and from failing on stale ones."""
+        local = self._path("file:///").getFileSystem(self._conf)
+        local.setWriteChecksum(False)
+        local.setVerifyChecksum(False)
+
+    @contextmanager
+    def _at(self, path: str, verb: str) -> Iterator[tuple[Any, Any]]:
+        try:
+            target = self._path(path)
+            system = target.getFileSystem(self._conf)
+            if self._checksummed.isInstance(system):
+                system = system.getRawFileSystem()
+            yield system, target
+        except Py4JJavaError as error:
+            cause = str(error.java_exception.getMessage()).partition("\n")[0]
+            raise InputError(f"cannot {verb} {path}: {cause}") from None
+        except PySparkException as error:
+            raise InputError(f"cannot {verb} {path}: {error}") from None
+
+
+def _entries(statuses: Any) -> list[Entry]:
+    return sorted(
+        Entry(s.getPath().toString(), s.getLen(), s.getModificationTime(), s.isDirectory())
+        for s in statuses
+    )

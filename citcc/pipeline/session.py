@@ -1,0 +1,79 @@
+"""Starting Spark with defaults that suit the job, and never override what Spark was given."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from citcc.errors import InputError
+from citcc.pipeline.hadoop import Files
+
+DEFAULTS = {
+    "spark.app.name": "citcc",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
+    # Each core has a Python worker of its own, so threads inside one only compete.
+    "spark.executorEnv.OMP_NUM_THREADS": "1",
+    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+}
+LOCAL_DEFAULTS = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.locality.wait": "0",
+}
+JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+
+
+def start_spark(conf: Mapping[str, str] | None = None, verbose: bool = False) -> SparkSession:
+    """A session under spark-submit, or else in local mode on every core.
+
+    `conf` beats citcc's defaults; spark-submit's options and spark-defaults.conf beat both.
+    """
+    if SparkContext._gateway is None:
+        _launch_jvm(verbose)
+    given = SparkConf()
+    master = given.get("spark.master", None) or "local[*]"
+    local = master.partition("[")[0] == "local"
+    for key, value in {**DEFAULTS, **(_local_defaults() if local else {}), **(conf or {})}.items():
+        given.setIfMissing(key, value)
+    if not verbose:
+        given.setIfMissing("spark.log.level", "ERROR")
+    spark = SparkSession.builder.config(conf=given).getOrCreate()
+    Files(spark).ignore_local_checksums()
+    return spark
+
+
+def _local_defaults() -> dict[str, str]:
+    return {**LOCAL_DEFAULTS, "spark.sql.shuffle.partitions": str(4 * _cores())}
+
+
+def _cores() -> int:
+    return os.cpu_count() or 1
+
+
+def _launch_jvm(verbose: bool) -> None:
+    if "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has started it
+        SparkContext._ensure_initialized()
+        return
+    if "JAVA_HOME" not in os.environ and not shutil.which("java"):
+        raise InputError("Spark needs Java 17 or later: install it, or set JAVA_HOME")
+    # Variables rank below spark-defaults.conf; options given to the launcher would rank above.
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    os.environ.setdefault("SPARK_DRIVER_MEMORY", f"{1536 + 256 * _cores()}m")
+    os.environ.setdefault("SPARK_SUBMIT_OPTS", JVM_OPTIONS)
+    # A failed job raises its cause in Python, so the JVM's own output matters only at its start.
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        try:
+            gateway = launch_gateway(popen_kwargs={} if verbose else {"stdout": log, "stderr": log})
+        except (PySparkRuntimeError, OSError) as error:
+            log.seek(0)
+            cause = " ".join(log.read().split()) or error
+            raise InputError(f"Spark did not start; it needs Java 17 or later: {cause}") from None
+    SparkContext._ensure_initialized(gateway=gateway)
