@@ -6,8 +6,11 @@ TEXT, COUNT, SMALL, REAL = pa.string(), pa.int64(), pa.int32(), pa.float64()
 
 # Reviews by rating band: under 2.5 stars, under 3.5, the rest, and no rating.
 BANDS = ("low", "middle", "high", "unrated")
-_BY_BAND = dict.fromkeys((f"reviews_{band}" for band in BANDS), COUNT)
-_SPANS = dict.fromkeys(("aspect_start", "aspect_end", "opinion_start", "opinion_end"), SMALL)
+BAND_EDGES = (2.5, 3.5)
+BAND_COLUMNS = tuple(f"reviews_{band}" for band in BANDS)
+SPAN_COLUMNS = ("aspect_start", "aspect_end", "opinion_start", "opinion_end")
+_BY_BAND = dict.fromkeys(BAND_COLUMNS, COUNT)
+_SPANS = dict.fromkeys(SPAN_COLUMNS, SMALL)
 _PHRASE = {"aspect": TEXT, "opinion": TEXT}
 _CLUSTERS = {"word": TEXT, "cluster": SMALL}
 
@@ -46,7 +49,8 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "reviews": COUNT,
         "hidden": pa.bool_(),
     },
-    "products": {"product_id": TEXT, "name": TEXT, "reviews": COUNT, **_BY_BAND},
+    # `tagged` counts the reviews that have a tag which is not hidden.
+    "products": {"product_id": TEXT, "name": TEXT, "reviews": COUNT, **_BY_BAND, "tagged": COUNT},
     "product_tags": {
         "product_id": TEXT,
         "tag_id": TEXT,
@@ -63,6 +67,27 @@ _COLUMNS: dict[str, dict[str, pa.DataType]] = {
         "neutral": COUNT,
         "negative": COUNT,
     },
+    # Up to three clauses for each row of `product_tags`; offsets count from the clause's start.
+    "product_quotes": {
+        "product_id": TEXT,
+        "tag_id": TEXT,
+        "rank": SMALL,
+        "review_id": TEXT,
+        "rating": REAL,
+        "date": pa.date32(),
+        "clause": TEXT,
+        **_SPANS,
+    },
+    # A product's dated reviews in periods of about equal count. A null `tag_id` is every review.
+    "product_trends": {
+        "product_id": TEXT,
+        "tag_id": TEXT,
+        "first_day": pa.date32(),
+        "last_day": pa.date32(),
+        **_BY_BAND,
+    },
+    # All products together. A null `tag_id` is every review, and a null `date` the undated ones.
+    "category_days": {"tag_id": TEXT, "date": pa.date32(), **_BY_BAND},
     "tag_changes": {"tag_id": TEXT, "change": TEXT, "other_tag_id": TEXT},
     "rejects": {"source": TEXT, "row": COUNT, "reason": TEXT},
 }

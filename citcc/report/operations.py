@@ -1,0 +1,79 @@
+"""What the page tells whoever runs the job: clusters, changes, rejected rows and blind spots."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+import pyarrow as pa
+
+from citcc.report.data import rows
+from citcc.report.source import Source
+
+HEAT_ROWS, HEAT_COLUMNS, LABEL_WORDS = 24, 36, 4
+MAX_CHANGES, MAX_CLAUSES, MAX_WARNINGS, MAX_CHARACTERS = 300, 60, 50, 500
+
+
+def describe_run(
+    source: Source, manifest: dict[str, Any], untagged: list[tuple[str, int]], phrases: pa.Table
+) -> dict[str, Any]:
+    return {
+        "parent": manifest["parent"],
+        "counts": manifest["counts"],
+        "warnings": [text[:MAX_CHARACTERS] for text in manifest["warnings"][:MAX_WARNINGS]],
+        "untagged": [[text[:MAX_CHARACTERS], count] for text, count in untagged[:MAX_CLAUSES]],
+        "changes": _changes(source),
+        "heat": _heat_map(source, phrases),
+    }
+
+
+def _changes(source: Source) -> dict[str, Any]:
+    """The number of each kind, and those of the commonest tags. A tag that is gone has no name."""
+    tags = source.table("tags")
+    names, reviews = dict(rows(tags, "tag_id", "name")), dict(rows(tags, "tag_id", "reviews"))
+    changes = sorted(
+        rows(source.table("tag_changes"), "change", "tag_id", "other_tag_id"),
+        key=lambda row: (
+            -reviews.get(row[1], reviews.get(row[2], 0)),
+            row[0],
+            row[1],
+            row[2] or "",
+        ),
+    )
+    return {
+        "totals": Counter(change for change, _, _ in changes).most_common(),
+        "listed": [
+            [change, names.get(tag_id, tag_id), names.get(other, other)]
+            for change, tag_id, other in changes[:MAX_CHANGES]
+        ],
+    }
+
+
+def _heat_map(source: Source, phrases: pa.Table) -> dict[str, Any]:
+    """Mentions in the largest aspect clusters by the largest opinion clusters."""
+    aspect_cluster = dict(rows(source.table("aspect_clusters"), "word", "cluster"))
+    opinion_cluster = dict(rows(source.table("opinion_clusters"), "word", "cluster"))
+    cells: Counter[tuple[int, int]] = Counter()
+    aspects: dict[int, Counter[str]] = defaultdict(Counter)
+    opinions: dict[int, Counter[str]] = defaultdict(Counter)
+    for aspect, opinion, count in rows(phrases, "aspect", "opinion", "count"):
+        if aspect in aspect_cluster and opinion in opinion_cluster:
+            row, column = aspect_cluster[aspect], opinion_cluster[opinion]
+            cells[row, column] += count
+            aspects[row][aspect] += count
+            opinions[column][opinion] += count
+    down, across = _largest(aspects, HEAT_ROWS), _largest(opinions, HEAT_COLUMNS)
+    # Each column goes by the row that uses it most, so that the blocks run down a diagonal.
+    across.sort(key=lambda column: max(range(len(down)), key=lambda r: cells[down[r], column]))
+    return {
+        "rows": [_label(aspects[row]) for row in down],
+        "columns": [_label(opinions[column]) for column in across],
+        "cells": [[cells[row, column] for column in across] for row in down],
+        "clusters": [len(aspects), len(opinions)],
+    }
+
+
+def _largest(clusters: dict[int, Counter[str]], limit: int) -> list[int]:
+    return sorted(clusters, key=lambda cluster: (-clusters[cluster].total(), cluster))[:limit]
+
+
+def _label(words: Counter[str]) -> list[str]:
+    return [word for word, _ in words.most_common(LABEL_WORDS)]

@@ -1,0 +1,90 @@
+"""The page: data, styles and scripts in one HTML file that asks the network for nothing."""
+
+import base64
+import hashlib
+from importlib.resources import files
+from typing import Any
+
+import pyarrow as pa
+from jinja2 import Template
+
+from citcc.report.data import Category, add_quotes, describe_products, dump
+from citcc.report.operations import describe_run
+from citcc.report.source import BY_REVIEWS, Source
+from citcc.report.strings import load_strings
+from citcc.settings.report import Language, ReportSettings
+
+# Counts are added up to the first size, and quotes fill what is left of the second.
+COUNT_BYTES, DATA_BYTES = 6_000_000, 9_500_000
+MAX_PHRASES = 60_000
+ASSETS = files("citcc.report") / "assets"
+STYLES = ("base.css", "parts.css")
+SCRIPTS = ("stats.js", "parts.js", "charts.js", "product.js", "compare.js", "run.js", "app.js")
+
+
+def render_report(
+    source: Source,
+    manifest: dict[str, Any],
+    untagged: list[tuple[str, int]],
+    settings: ReportSettings,
+) -> str:
+    """A run's own page: its most reviewed products, and the view for whoever runs it."""
+    products = source.largest("products", BY_REVIEWS, settings.max_products)
+    phrases = _phrases(source)
+    count, tagged = source.product_totals()
+    run = describe_run(source, manifest, untagged, phrases) | {"tagged": tagged}
+    return _render(source, manifest, products, count, phrases, run, settings.language)
+
+
+def render_products(
+    source: Source, manifest: dict[str, Any], products: pa.Table, asked: int, language: Language
+) -> str:
+    """A page to hand on. Other products are in it only as the category's totals."""
+    return _render(source, manifest, products, asked, _phrases(source), None, language)
+
+
+def _phrases(source: Source) -> pa.Table:
+    return source.largest("phrases", ("count", "aspect", "opinion"), MAX_PHRASES)
+
+
+def _render(
+    source: Source,
+    manifest: dict[str, Any],
+    products: pa.Table,
+    asked: int,
+    phrases: pa.Table,
+    run: dict[str, Any] | None,
+    language: Language,
+) -> str:
+    category = Category(source)
+    strings = load_strings(language)
+    described: list[dict[str, Any]] = []
+    data = {
+        "strings": strings,
+        "runId": manifest["run_id"],
+        "created": manifest["created"],
+        "category": category.describe(phrases),
+        "run": run,
+        "asked": asked,
+        "products": described,
+    }
+    size = len(dump(data).encode())
+    for product in describe_products(source, category, products):
+        needed = len(dump(product).encode()) + len(',"quotes":[],')
+        if size + needed > COUNT_BYTES:
+            break
+        described.append(product)
+        size += needed
+    data["quotesLeftOut"] = add_quotes(source, category, described, DATA_BYTES - size)
+    script = "\n".join(map(_asset, SCRIPTS))
+    return Template(_asset("page.html"), autoescape=True).render(
+        strings=strings,
+        style="\n".join(map(_asset, STYLES)),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=dump(data),
+    )
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text("utf-8")

@@ -1,0 +1,17 @@
+"""The `[report]` table: how results are shown."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from citcc.settings.section import Section
+
+Language = Literal["zh", "en"]
+
+
+class ReportSettings(Section):
+    language: Language = "zh"
+    # A CSV file that names products and rolls several ids into one.
+    catalogue: str | None = None
+    # The page holds the most reviewed products, and fewer than this if they would pass 10 MB.
+    max_products: int = Field(default=500, ge=1, le=2_000)
