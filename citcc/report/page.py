@@ -33,13 +33,13 @@ def render_report(
     phrases = _phrases(source)
     count, tagged = source.product_totals()
     run = describe_run(source, manifest, untagged, phrases) | {"tagged": tagged}
-    return _render(source, manifest, products, count, phrases, run, settings.language)
+    return _render(source, manifest, products, count, phrases, run, settings.language)[0]
 
 
 def render_products(
     source: Source, manifest: dict[str, Any], products: pa.Table, asked: int, language: Language
-) -> str:
-    """A page to hand on. Other products are in it only as the category's totals."""
+) -> tuple[str, int]:
+    """A page to hand on, and how many products fit. Others are in it only as category totals."""
     return _render(source, manifest, products, asked, _phrases(source), None, language)
 
 
@@ -55,7 +55,7 @@ def _render(
     phrases: pa.Table,
     run: dict[str, Any] | None,
     language: Language,
-) -> str:
+) -> tuple[str, int]:
     category = Category(source)
     strings = load_strings(language)
     described: list[dict[str, Any]] = []
@@ -77,13 +77,14 @@ def _render(
         size += needed
     data["quotesLeftOut"] = add_quotes(source, category, described, DATA_BYTES - size)
     script = "\n".join(map(_asset, SCRIPTS))
-    return Template(_asset("page.html"), autoescape=True).render(
+    page = Template(_asset("page.html"), autoescape=True).render(
         strings=strings,
         style="\n".join(map(_asset, STYLES)),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=dump(data),
     )
+    return page, len(described)
 
 
 def _asset(name: str) -> str:

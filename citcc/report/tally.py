@@ -116,13 +116,17 @@ class _Reviews:
         best = best[np.argsort(cell[best], kind="stable")]
         best = best[np.arange(len(best)) - np.searchsorted(cell[best], cell[best]) < QUOTES]
         start = fields["clause_start"].take(best)
+        spans = {name: pc.subtract(fields[name].take(best), start) for name in SPAN_COLUMNS}
+        inside = pc.greater_equal(spans["aspect_start"], 0)  # a heading's aspect lies before it
+        for name in ("aspect_start", "aspect_end"):
+            spans[name] = pc.if_else(inside, spans[name], None)
         return {
             **self._rows(
                 Kind.QUOTE, owner[best], tag[best], ["product_id", "review_id", "rating", "date"]
             ),
             "merit": pa.array(merit[best]),
             "clause": fields["clause"].take(best),
-            **{name: pc.subtract(fields[name].take(best), start) for name in SPAN_COLUMNS},
+            **spans,
         }
 
     def _rows(

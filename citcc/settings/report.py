@@ -7,6 +7,7 @@ from pydantic import Field
 from citcc.settings.section import Section
 
 Language = Literal["zh", "en"]
+MAX_PRODUCTS = 2_000
 
 
 class ReportSettings(Section):
@@ -14,4 +15,4 @@ class ReportSettings(Section):
     # A CSV file that names products and rolls several ids into one.
     catalogue: str | None = None
     # The page holds the most reviewed products, and fewer than this if they would pass 10 MB.
-    max_products: int = Field(default=500, ge=1, le=2_000)
+    max_products: int = Field(default=500, ge=1, le=MAX_PRODUCTS)

@@ -1,0 +1,32 @@
+"""`citcc show`."""
+
+from typing import Annotated
+
+import typer
+
+RunFolder = Annotated[str, typer.Argument(metavar="DIR", help="The folder that holds the runs.")]
+Products = Annotated[
+    list[str] | None,
+    typer.Option("--product", metavar="ID…", help="Products, by id or by catalogue name."),
+]
+# An option takes one value, so in `--product A B` the rest arrive as arguments.
+MoreProducts = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
+
+
+def show(
+    output: RunFolder,
+    more: MoreProducts = None,
+    products: Products = None,
+    top: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Tags of each kind, and products, to list.")
+    ] = 15,
+) -> None:
+    """Print the tags of chosen products, or of the whole category."""
+    from rich.console import Console
+
+    from citcc.report.source import RunSource
+    from citcc.report.terminal import tag_tables
+    from citcc.store.run import open_run
+
+    wanted = [*(products or ()), *(more or ())]
+    Console().print(*tag_tables(RunSource(open_run(output)), wanted, top), sep="\n")

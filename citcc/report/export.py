@@ -1,0 +1,43 @@
+"""Chosen products of a published run as one file to hand on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from citcc.errors import InputError
+from citcc.report.page import render_products
+from citcc.report.sheet import csv_bytes, workbook_bytes
+from citcc.report.source import RunSource
+from citcc.report.strings import load_strings
+from citcc.settings.report import MAX_PRODUCTS, ReportSettings
+from citcc.store.run import Run
+
+SHEETS = {".xlsx": workbook_bytes, ".csv": csv_bytes}
+
+
+def export_products(run: Run, file: Path, wanted: Sequence[str], language: str | None) -> str:
+    """Write `wanted`, or else the most reviewed products; return a line on what was written."""
+    suffix = file.suffix.lower()
+    if suffix != ".html" and suffix not in SHEETS:
+        raise InputError(f"cannot tell what to write to {file}; end it in .html, .xlsx or .csv")
+    if len(wanted) > MAX_PRODUCTS:
+        raise InputError(f"one file takes at most {MAX_PRODUCTS:,} products; export them in parts")
+    chosen = {"language": language} if language else {}
+    settings = ReportSettings.from_values(run.manifest["settings"]["report"] | chosen, "export")
+    source = RunSource(run)
+    products = source.choose(wanted, settings.max_products)
+    asked = len(products) if wanted else source.product_totals()[0]
+    if suffix in SHEETS:
+        data, held = (
+            SHEETS[suffix](source, products, load_strings(settings.language)),
+            len(products),
+        )
+    else:
+        page, held = render_products(source, run.manifest, products, asked, settings.language)
+        data = page.encode()
+    try:
+        file.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None
+    if held < asked:
+        return f"{file}: the first {held:,} of {asked:,} products; choose others with --product"
+    return f"{file}: {held:,} product{'' if held == 1 else 's'}"
