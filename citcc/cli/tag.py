@@ -1,0 +1,29 @@
+"""`citcc tag`."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from citcc.errors import InputError
+
+
+def tag(
+    output: Annotated[str, typer.Argument(metavar="DIR", help="The output folder of a run.")],
+    texts: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TEXT]...", help="Reviews. Default: each line of standard input."),
+    ] = None,
+) -> None:
+    """Tag new reviews with a published run, without Spark. Prints a JSON line for each."""
+    from citcc.model.tagger import Tagger
+
+    tagger = Tagger(output)
+    try:
+        lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in sys.stdin.buffer)
+        for text in texts or lines:
+            mentions = [mention._asdict() for mention in tagger.tag(text)]
+            print(json.dumps({"text": text, "mentions": mentions}, ensure_ascii=False), flush=True)
+    except UnicodeError:
+        raise InputError("the reviews are not UTF-8; convert them first, as with iconv") from None

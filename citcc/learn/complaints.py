@@ -1,0 +1,84 @@
+"""A category's own complaints, from what sets its discontented reviews apart."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from citcc.learn.corpus import NEW_WORD, Clause, Corpus
+from citcc.learn.vocabulary import fewest
+from citcc.text import lexicon as kinds
+from citcc.text.lexicon import ABSENT, MISCELLANY, Lexicon, grammar
+
+# The shapes of a complaint at the end of a clause: absence or refusal (没有窗户, 不制冷), and a
+# word that an aspect or a word like 经常 leads to (马桶堵了, 有蚊子).
+_ENDING = "(?=[FZ]*$)"
+_DENIED = re.compile(f"NS?u{_ENDING}")
+_LED_TO = re.compile(f"[AFDT]u{_ENDING}")
+_FAILURE = re.compile("^.不[^不]{1,2}$")  # 打不开, 睡不着
+# A complaint is at least this many times likelier in a discontented review.
+_LIFT = 4.0
+_MOST_COMPLAINTS = 150
+
+
+def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
+    """Each complaint, with the aspect that it most often stands beside."""
+    sides = Counter(clause.mood < 0 for clause in corpus.clauses if clause.mood)
+    shaped: Counter[str] = Counter()
+    contented: Counter[str] = Counter()
+    company: dict[str, Counter[str]] = defaultdict(Counter)
+    for clause in corpus.clauses:
+        for complaint in _candidates(clause, corpus) if clause.mood else ():
+            if clause.mood > 0:
+                contented[complaint] += 1
+                continue
+            shaped[complaint] += 1
+            for kind, word in zip(clause.shape, clause.words, strict=True):
+                if kind == kinds.ASPECT:
+                    company[complaint][lexicon.topics.get(word, word)] += 1
+    enough = fewest(corpus) + 1
+    frequent = {word for word, n in shaped.items() if n >= enough and word not in lexicon.kinds}
+    # A single word is judged by all its uses, since extraction will take every one.
+    uses: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for clause in corpus.clauses:
+        if clause.mood and not frequent.isdisjoint(clause.words):
+            for i, word in enumerate(clause.words):
+                if word in frequent and kinds.NEGATION not in clause.shape[max(i - 2, 0) : i]:
+                    uses[clause.mood < 0][word] += 1
+    found = {}
+    for word in sorted(frequent, key=lambda word: (-shaped[word], word)):
+        low, high = max(uses[True][word], shaped[word]), max(uses[False][word], contented[word])
+        lift = (low / sides[True]) / ((high + 1) / (sides[False] + 1))
+        if lift >= _LIFT and shaped[word] >= 0.25 * low and len(found) < _MOST_COMPLAINTS:
+            beside = company[word].items()
+            aspect, n = max(beside, key=lambda item: (item[1], item[0]), default=(MISCELLANY, 0))
+            found[word] = aspect if n >= max(2, 0.2 * shaped[word]) else MISCELLANY
+    return dict(sorted(found.items()))
+
+
+def _candidates(clause: Clause, corpus: Corpus) -> Iterator[str]:
+    words, shape, lists = clause.words, clause.shape, grammar()
+    if kinds.UNKNOWN not in shape or kinds.UNREAL in shape:
+        return
+    if found := _DENIED.search(shape):
+        negation, word = words[found.start()], words[found.end() - 1]
+        is_noun = corpus.parts.get(word, "x") in ("n", "nz", NEW_WORD)
+        if _can_complain(word, corpus) and (is_noun or negation not in (ABSENT, "没")):
+            yield "".join(words[found.start() : found.end()])
+    elif found := _LED_TO.search(shape):
+        lead, word = words[found.start()], words[found.end() - 1]
+        led = shape[found.start()] == kinds.ASPECT or lead in lists["leads_to_fault"]
+        if led and _can_complain(word, corpus):
+            yield word
+    for kind, word in zip(shape, words, strict=True):
+        if kind == kinds.UNKNOWN and _FAILURE.match(word) and word not in lists["no_complaint"]:
+            yield word
+
+
+def _can_complain(word: str, corpus: Corpus) -> bool:
+    lists = grammar()
+    return (
+        len(word) > 1
+        and word.isalpha()
+        and corpus.parts.get(word, "x")[0] in "nvalz"
+        and not any(word in lists[name] for name in ("no_complaint", "no_aspect", "no_opinion"))
+    )

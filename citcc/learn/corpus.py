@@ -1,0 +1,105 @@
+"""A sample of reviews as distinct segmented clauses, for learning words from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import pyarrow as pa
+
+from citcc.text.atoms import Atoms
+from citcc.text.clauses import clauses, simplify
+from citcc.text.lexicon import ASPECT, ATTRIBUTE, OPINION, UNKNOWN, Lexicon
+from citcc.text.segment import make_segmenter
+
+NEW_WORD = "new"  # the part of speech of a word that jieba lacks
+_LONGEST_CLAUSE, _MOST_CLAUSES_IN_A_REVIEW = 30, 60
+_JOINABLE = UNKNOWN + OPINION + ASPECT + ATTRIBUTE
+_FEWEST_JOINS, _JOINED_SHARE = 4, 0.12
+
+
+@dataclass(slots=True)
+class Clause:
+    """A clause counts once however often it is repeated, so that spam teaches nothing."""
+
+    words: list[str]
+    shape: str
+    # The sum of +1 for each contented review that it stands in and -1 for each discontented.
+    mood: int = 0
+
+
+@dataclass
+class Corpus:
+    clauses: list[Clause]
+    reviews: list[tuple[float | None, list[Clause]]]
+    parts: dict[str, str]  # word → part of speech
+    counts: Counter[str]
+
+    def relabel(self, kinds: Mapping[str, str]) -> None:
+        """Take in newly learnt words."""
+        for clause in self.clauses:
+            clause.shape = "".join([kinds.get(word, UNKNOWN) for word in clause.words])
+
+
+def read_corpus(sample: pa.Table, lexicon: Lexicon, engine: str) -> Corpus:
+    segmenter = make_segmenter(engine, ((word, "n") for word in lexicon.kinds))
+    atoms = Atoms(lexicon)
+    parts: dict[str, str] = {}
+    distinct: dict[str, Clause] = {}
+    reviews = []
+    rows = sample.sort_by([("text", "ascending"), ("rating", "ascending")])
+    for text, rating in zip(rows["text"].to_pylist(), rows["rating"].to_pylist(), strict=True):
+        own = []
+        for _, written in clauses(text or "")[:_MOST_CLAUSES_IN_A_REVIEW]:
+            if written not in distinct and len(written) <= _LONGEST_CLAUSE:
+                tagged = segmenter.tag(simplify(written))
+                parts.update(tagged)
+                words = [word for token, _ in tagged for _, word in atoms[token]]
+                distinct[written] = Clause(words, "")
+            if written in distinct:
+                own.append(distinct[written])
+        reviews.append((rating, own))
+    corpus = Corpus(list(distinct.values()), reviews, parts, _count(distinct.values()))
+    _join_new_words(corpus, lexicon.kinds)
+    corpus.relabel(lexicon.kinds)
+    return corpus
+
+
+def _count(found: Iterable[Clause]) -> Counter[str]:
+    return Counter(chain.from_iterable(clause.words for clause in found))
+
+
+def _join_new_words(corpus: Corpus, kinds: Mapping[str, str]) -> None:
+    """jieba cuts a word that it lacks into characters; join those that keep together (遮/瑕)."""
+    loose = {
+        word
+        for word in corpus.counts
+        if len(word) == 1
+        and "一" <= word <= "鿿"
+        and kinds.get(word, UNKNOWN) in _JOINABLE
+        and corpus.parts.get(word, "n")[0] not in "rmpcuyde"
+    }
+    pairs = Counter(
+        pair
+        for clause in corpus.clauses
+        for pair in pairwise(clause.words)
+        if pair[0] in loose and pair[1] in loose
+    )
+    joined = {
+        (first, second)
+        for (first, second), n in pairs.items()
+        if n >= _FEWEST_JOINS
+        and first != second
+        and n * n >= _JOINED_SHARE**2 * corpus.counts[first] * corpus.counts[second]
+    }
+    for clause in corpus.clauses:
+        if not joined.isdisjoint(pairwise(clause.words)):
+            words: list[str] = []
+            for word in clause.words:
+                if words and (words[-1], word) in joined:
+                    words[-1] += word
+                    corpus.parts[words[-1]] = NEW_WORD
+                else:
+                    words.append(word)
+            clause.words = words
+    corpus.counts = _count(corpus.clauses)

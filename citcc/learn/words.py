@@ -1,0 +1,73 @@
+"""The learn stage: a crawl's own words, on top of the general domain and any that was given."""
+
+import pyarrow as pa
+
+from citcc.learn.complaints import learn_complaints
+from citcc.learn.corpus import read_corpus
+from citcc.learn.vocabulary import learn_implied, learn_nouns, learn_opinions, set_moods
+from citcc.settings.tags import TagSettings
+from citcc.text.domain import Domain, shipped_domain
+from citcc.text.lexicon import Lexicon
+
+# With a domain only opinions and complaints are left to learn, and fewer reviews will do.
+_SAMPLE_SHARE_WITH_A_DOMAIN = 0.25
+
+
+def sample_size(domain: Domain | None, settings: TagSettings) -> int:
+    share = _SAMPLE_SHARE_WITH_A_DOMAIN if _names_aspects(domain) else 1
+    return max(1, round(share * settings.sample_reviews))
+
+
+def with_domain(frozen: Domain, domain: Domain | None) -> Domain:
+    """The words that a run learnt, under today's shipped and given ones."""
+    return _joined(frozen.learnt or Domain(), domain)
+
+
+def learn_words(sample: pa.Table, domain: Domain | None, settings: TagSettings) -> Domain:
+    """Each step sees the words of the steps before it."""
+    learnt = Domain()
+    if settings.preset == "paper" and _names_aspects(domain):
+        return _joined(learnt, domain)
+    lexicon = Lexicon(_joined(learnt, domain))
+    corpus = read_corpus(sample, lexicon, settings.segmenter)
+    set_moods(corpus, lexicon)
+
+    def take_in(**words: object) -> Lexicon:
+        nonlocal learnt
+        learnt = Domain.model_validate(dict(learnt) | words)
+        wider = Lexicon(_joined(learnt, domain))
+        corpus.relabel(wider.kinds)
+        return wider
+
+    signs = learn_opinions(corpus)
+    lexicon = take_in(
+        positive=[word for word, sign in signs.items() if sign > 0],
+        negative=[word for word, sign in signs.items() if sign < 0],
+    )
+    if not _names_aspects(domain):
+        aspects, products = learn_nouns(corpus, lexicon)
+        lexicon = take_in(aspects=aspects, products=products)
+    words = {
+        "complaints": learn_complaints(corpus, lexicon),
+        "implied": learn_implied(corpus, lexicon),
+    }
+    return _joined(learnt.model_copy(update=words), domain)
+
+
+def _names_aspects(domain: Domain | None) -> bool:
+    return domain is not None and domain.name != "general" and bool(domain.topics or domain.aspects)
+
+
+def _joined(learnt: Domain, domain: Domain | None) -> Domain:
+    given = shipped_domain("general")
+    if domain is not None and domain != given:
+        given = domain.over(given)
+    # A word that the given lists know keeps the meaning that they give it.
+    known = Lexicon(given).kinds
+    new = {
+        key: tuple(word for word in getattr(learnt, key) if word not in known)
+        for key in ("positive", "negative", "products")
+    }
+    complaints = {word: home for word, home in learnt.complaints.items() if word not in known}
+    joined = given.over(learnt.model_copy(update={**new, "complaints": complaints}))
+    return joined.model_copy(update={"learnt": learnt})

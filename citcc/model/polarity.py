@@ -1,0 +1,67 @@
+"""The sign of a phrase: the lexicon where it is sure, and the SVM's weights where it is not."""
+
+from functools import cached_property
+
+from citcc.settings.section import Section
+from citcc.text.domain import Domain
+from citcc.text.lexicon import ABSENT, EXCESS, PLAIN, Lexicon
+
+# The SVM overrules the lexicon's guess only with a margin beyond this.
+_GUESS_WEIGHT = 0.35
+
+
+class Polarity(Section):
+    words: Domain
+    weights: dict[str, float] = {}
+    # The paper's preset asks the SVM alone.
+    svm_only: bool = False
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.words)
+
+    def score(self, aspect: str, opinion: str) -> float:
+        """From -1 to 1; 0 is lukewarm."""
+        guess, sure = self.guess(aspect, opinion)
+        if self.svm_only:
+            sure = not self.weights
+        if sure:
+            return float(guess)
+        features = self.features(aspect, opinion).items()
+        margin = sum(self.weights.get(name, 0.0) * value for name, value in features)
+        return max(-1.0, min(1.0, margin + (0 if self.svm_only else _GUESS_WEIGHT * guess)))
+
+    def guess(self, aspect: str, opinion: str) -> tuple[int, bool]:
+        """The word lists' sign for a phrase, and whether it is beyond doubt."""
+        lexicon = self.lexicon
+        sense = lexicon.sense(opinion)
+        topic = lexicon.topics.get(lexicon.home(aspect, opinion), "")
+        if (topic, sense.point) in lexicon.plain:
+            return lexicon.plain[topic, sense.point], True
+        if aspect in lexicon.adverse and (sense.measure or opinion == ABSENT):
+            return (-1 if sense.point == "浓" else 1 if sense.point == "淡" else -sense.sign), False
+        doubtful = sense.measure or not sense.listed or lexicon.split(opinion)[0] == EXCESS
+        return sense.sign, sense.point == PLAIN[0] or not doubtful
+
+    def features(self, aspect: str, opinion: str) -> dict[str, float]:
+        if self.svm_only:
+            return _character_grams(opinion) | {f"{aspect}|{opinion}": 1.0, "bias": 1.0}
+        lexicon = self.lexicon
+        sense, (prefix, head) = lexicon.sense(opinion), lexicon.split(opinion)
+        topic = lexicon.topics.get(aspect, aspect)
+        # A point and its opposite share one weight, so 噪音大 also teaches 噪音小.
+        pole = min(sense.point, sense.opposite)
+        side = 1.0 if pole == sense.point else -1.0
+        features = {
+            "guess": 0.5 * self.guess(aspect, opinion)[0],
+            f"{topic}|{opinion}": 0.5,
+            f"{topic}/{prefix if prefix == EXCESS else ''}{pole}": side,
+        }
+        if not sense.listed:
+            turn = -0.5 if prefix else 0.5
+            features |= dict.fromkeys(_character_grams(head), turn)
+        return features
+
+
+def _character_grams(word: str) -> dict[str, float]:
+    return {f"~{word[i : i + n]}": 1.0 for n in (1, 2, 3) for i in range(len(word) - n + 1)}

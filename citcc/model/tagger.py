@@ -1,0 +1,48 @@
+"""Tags for new reviews from a published run, with no Spark."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from citcc.model.model import Model
+from citcc.store.run import MODEL, open_run
+
+
+class TaggedMention(NamedTuple):
+    """A row of the `mentions` table, with its tag's name and topic."""
+
+    tag_id: str
+    name: str
+    topic: str
+    polarity: int
+    hidden: bool
+    aspect: str
+    opinion: str
+    clause: str
+    clause_start: int
+    aspect_start: int | None
+    aspect_end: int | None
+    opinion_start: int
+    opinion_end: int
+
+
+class Tagger:
+    """Loads the current run of an output folder, or the run named."""
+
+    def __init__(self, output: str | Path, run_id: str | None = None) -> None:
+        model = Model.from_json(open_run(output, run_id).text(MODEL))
+        self._tags, self._extractor = model.tags, model.extractor()
+        self._assign = lru_cache(maxsize=100_000)(model.assign)
+        self._extractor.mentions("")  # builds the segmenter now, not on the first review
+
+    def tag(self, text: str) -> list[TaggedMention]:
+        """The review's mentions in reading order, as the run itself would find them."""
+        found = []
+        for mention in self._extractor.mentions(text):
+            clause, clause_start, aspect, opinion = mention[:4]
+            polarity, tag_id = self._assign(aspect, opinion)
+            if tag_id is not None:
+                tag = self._tags[tag_id]
+                head = tag_id, tag.name, tag.topic, polarity, tag.hidden, aspect, opinion
+                found.append(TaggedMention(*head, clause, clause_start, *mention[4:]))
+        return found
