@@ -1,0 +1,192 @@
+"""Equations 4 and 5: what soft links cost, in bits.
+
+A violated must-link costs a·D, which is a constant less a·D when the two words share a cluster.
+So both kinds are a cost a·(ceiling - D) on pairs that share a cluster: the ceiling is 0 for a
+must-link and D_max for a cannot-link. That cost is bilinear in the two words, so a group's
+follows from sums over its classes, and its pairs are never listed.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+
+from citcc.solver.arrays import Floats, Indices, cell_rows, one_hot, row_dots
+from citcc.solver.links import Apart, Link, LinkTable, Together, separates
+
+SMOOTHING = 0.1
+
+
+class Distances:
+    """D(i, j): the mean of the two KL divergences between words' smoothed distributions.
+
+    A distribution is smoothed towards the marginal. What that adds cancels in the symmetric
+    divergence, which leaves (p[i] - p[j]) · (log[i] - log[j]) over sparse rows.
+    """
+
+    def __init__(self, counts: sparse.csr_array) -> None:
+        totals, marginal = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
+        kept = (1 - SMOOTHING) * counts.data / totals[cell_rows(counts)]
+        self.p, self.log = counts.copy(), counts.copy()
+        self.p.data = kept / 2
+        self.log.data = np.log2(1 + kept / (SMOOTHING * marginal[counts.indices]))
+        self.own = row_dots(self.p, self.log)
+        # No D exceeds this, and the two words reach it if they share no cell.
+        self.maximum = float(np.sort(self.own)[-2:].sum())
+        # A word with no counts weighs as the rarest that has some, so that its links place it.
+        self.mass = np.maximum(totals, totals[totals > 0].min()) / counts.sum()
+
+    def between(self, first: Indices, second: Indices) -> Floats:
+        return row_dots(self.p[first] - self.p[second], self.log[first] - self.log[second])
+
+
+def partner_mass(table: LinkTable, mass: Floats, apart: bool) -> Floats:
+    """For each word, the summed mass of the words that the table links it with."""
+    own = mass[table.word]
+    in_class = np.bincount(table.class_, own)[table.class_]
+    partners = np.bincount(table.link, own)[table.link] - in_class if apart else in_class - own
+    return np.bincount(table.word, partners, len(mass))
+
+
+class Costs(Protocol):
+    """A symmetric matrix over blocks: the cost of each two sharing a cluster."""
+
+    def diagonal(self) -> Floats: ...
+
+    def times(self, members: sparse.csr_array) -> Floats:
+        """Blocks by clusters: each block's summed cost with each cluster's members."""
+
+    def within(self, members: sparse.csr_array) -> float:
+        """The summed cost of all pairs that share a cluster."""
+
+
+class PairCosts:
+    """Links between two words, as a sparse matrix."""
+
+    def __init__(
+        self, table: LinkTable, d: Distances, reach: Floats, apart: bool, blocks: sparse.csr_array
+    ) -> None:
+        first, second = table.word.reshape(-1, 2).T
+        weight = np.array([link.weight for link in table.links])
+        a = weight * (d.mass[first] * reach[second] + reach[first] * d.mass[second]) / 2
+        costs = a * (apart * d.maximum - d.between(first, second))
+        half = sparse.csr_array((costs, (first, second)), shape=(table.n_words,) * 2)
+        self._matrix = (blocks.T @ (half + half.T) @ blocks).tocsr()
+
+    def diagonal(self) -> Floats:
+        return np.asarray(self._matrix.diagonal())
+
+    def times(self, members: sparse.csr_array) -> Floats:
+        return np.asarray((self._matrix @ members).toarray())
+
+    def within(self, members: sparse.csr_array) -> float:
+        return float((self._matrix @ members).multiply(members).sum() / 2)
+
+
+class GroupCosts:
+    """Group links, as the product features · pairing · featuresᵀ.
+
+    ceiling - D(i, j) is u[i]·v[j] + v[i]·u[j], for u = (p, ceiling / 2 - own) and v = (log, 1).
+    Each class has its own copy of those features, so that only linked words meet.
+    """
+
+    def __init__(
+        self, table: LinkTable, d: Distances, reach: Floats, apart: bool, blocks: sparse.csr_array
+    ) -> None:
+        p, log = d.p[table.word], d.log[table.word]
+        width, entries = p.shape[1] + 1, np.arange(len(table.word))
+        entry = np.concatenate([cell_rows(p), entries])
+        feature = np.concatenate([p.indices, np.full_like(entries, width - 1)])
+        keys, key = np.unique(table.class_[entry] * width + feature, return_inverse=True)
+        word, weights = table.word[entry], np.array([link.weight for link in table.links])
+        root = np.sqrt(weights / 2)[table.link[entry]]
+        u = root * np.concatenate([p.data, apart * d.maximum / 2 - d.own[table.word]])
+        v = root * np.concatenate([log.data, np.ones(len(entries))])
+        cells = blocks.indices[word], key.astype(np.int32)
+        # The first of the four parts pairs with the last, the second with the third.
+        parts = [
+            sparse.csr_array((values * scale[word], cells), shape=(blocks.shape[1], len(keys)))
+            for values in (u, v)
+            for scale in (d.mass, reach)
+        ]
+        self._features = sparse.hstack(parts, format="csr")
+        self._transposed = self._features.T.tocsr()
+        self._swap = np.arange(4 * len(keys)).reshape(4, -1)[::-1].ravel()
+        self._links = None
+        if apart:
+            in_link = table.link_of_class[keys // width] * width + keys % width
+            shared, index = np.unique(in_link, return_inverse=True)
+            self._links = sparse.block_diag([one_hot(index, len(shared))] * 4, format="csr")
+
+    def _partners(self, sums: sparse.csr_array) -> sparse.csr_array:
+        """What each class meets: its own sums, or those of its link's other classes."""
+        if self._links is not None:
+            sums = self._links @ (self._links.T @ sums) - sums
+        return sums[self._swap]
+
+    def diagonal(self) -> Floats:
+        swapped = self._features[:, self._swap]
+        own = row_dots(self._features, swapped)
+        if self._links is None:
+            return own
+        return row_dots(self._features @ self._links, swapped @ self._links) - own
+
+    def times(self, members: sparse.csr_array) -> Floats:
+        partners = self._partners(self._transposed @ members)
+        if partners.nnz * 10 > partners.shape[0] * partners.shape[1]:
+            return np.asarray(self._features @ partners.toarray())
+        return np.asarray((self._features @ partners).toarray())
+
+    def within(self, members: sparse.csr_array) -> float:
+        sums = self._transposed @ members
+        return float(sums.multiply(self._partners(sums)).sum() / 2)
+
+
+class Penalties:
+    """All the soft links of one side. `blocks` is words by the blocks that move as one."""
+
+    def __init__(
+        self, counts: sparse.csr_array, links: Sequence[Link], blocks: sparse.csr_array
+    ) -> None:
+        self._parts: list[Costs] = []
+        self._all_broken = 0.0
+        self._diagonal = np.zeros(blocks.shape[1])
+        if not links:
+            return
+        d = Distances(counts)
+        one_cluster = one_hot(np.zeros(blocks.shape[1], dtype=np.intp), 1)
+        for apart in (False, True):
+            kind = [link for link in links if separates(link) == apart]
+            for part in _costs(kind, d, apart, blocks):
+                self._parts.append(part)
+                self._diagonal += part.diagonal()
+                self._all_broken -= 0 if apart else part.within(one_cluster)
+
+    def total(self, members: sparse.csr_array) -> float:
+        """Equations 4 and 5 summed over all pairs; `members` is blocks by clusters."""
+        return self._all_broken + sum(part.within(members) for part in self._parts)
+
+    def add_to(self, costs: Floats, members: sparse.csr_array) -> None:
+        """Add what each block pays in each cluster, while the others stay where they are."""
+        for part in self._parts:
+            costs += part.times(members)
+        placed = cell_rows(members)
+        costs[placed, members.indices] -= self._diagonal[placed]
+
+
+def _costs(links: list[Link], d: Distances, apart: bool, blocks: sparse.csr_array) -> list[Costs]:
+    """The matrices of must-links alone, or of cannot-links alone."""
+    groups = [link for link in links if isinstance(link, Together | Apart)]
+    pairs = [
+        link
+        for link in links
+        if not isinstance(link, Together | Apart) and link.first != link.second
+    ]
+    tables = {PairCosts: LinkTable(pairs, len(d.mass)), GroupCosts: LinkTable(groups, len(d.mass))}
+    # Dividing by the mass of a word's partners keeps any number of links in scale with its data.
+    partners = np.sum([partner_mass(table, d.mass, apart) for table in tables.values()], axis=0)
+    reach = d.mass / np.where(partners > 0, partners, np.inf)
+    return [
+        kind(table, d, reach, apart, blocks) for kind, table in tables.items() if len(table.word)
+    ]
