@@ -1,0 +1,98 @@
+"""The files that the user's paths stand for."""
+
+import glob
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import translate
+from pathlib import Path
+
+from citcc.crawl.block import WHOLE_FILE_BYTES
+from citcc.crawl.words import WORDS
+from citcc.errors import InputError
+
+_BOOKKEEPING = re.compile("|".join(map(translate, WORDS["files"]["bookkeeping"])))
+_LOCAL = re.compile(r"file:(//)?(?=/)")
+
+
+@dataclass(frozen=True, order=True)
+class Source:
+    uri: str  # as Hadoop writes it, without percent escapes: file:/crawl/评论 1.csv
+    size: int
+    modified: int  # milliseconds since 1970
+
+
+def local_path(uri: str) -> Path | None:
+    """The path of a `file:` URI."""
+    return Path(uri[scheme.end() :]) if (scheme := _LOCAL.match(uri)) else None
+
+
+def has_scheme(path: str) -> bool:
+    return bool(re.match(r"[a-zA-Z][a-zA-Z\d+.-]+:/", path))
+
+
+def is_bookkeeping(name: str) -> bool:
+    return bool(_BOOKKEEPING.match(name))
+
+
+def gather(paths: Sequence[str], expand: Callable[[str], list[Source] | None]) -> list[Source]:
+    """Each file once, sorted. `expand` gives None for a path that matches nothing."""
+    sources: set[Source] = set()
+    for path in paths:
+        found = expand(path) if path else None
+        if found is None:
+            raise InputError(f"no such file or folder: {path or repr(path)}")
+        if not found:
+            raise InputError(f"{path} holds no files")
+        sources.update(found)
+    for source in sources:
+        if source.uri.lower().endswith((".xlsx", ".xls")) and source.size > WHOLE_FILE_BYTES:
+            raise InputError(
+                f"cannot read {source.uri}: a workbook may have {WHOLE_FILE_BYTES // 10**6} MB "
+                "at most; save it as CSV"
+            )
+    return sorted(sources)
+
+
+def expand_local(path: str) -> list[Source] | None:
+    """A local file, folder or glob. A name that exists is never taken for a glob."""
+    path = os.path.expanduser(local_path(path) or path)
+    if os.path.lexists(path):
+        matches = [path]
+    else:
+        globbed = (
+            match for pattern in _braces(path) for match in glob.glob(pattern, recursive=True)
+        )
+        matches = [match for match in globbed if not is_bookkeeping(Path(match).name)]
+    try:
+        return [file for match in matches for file in _walk(match, ())] if matches else None
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _braces(pattern: str) -> Iterator[str]:
+    """Hadoop's globs have `{a,b}`, which Python's lack."""
+    if found := re.search(r"\{([^{}]*,[^{}]*)\}", pattern):
+        for choice in found[1].split(","):
+            yield from _braces(pattern[: found.start()] + choice + pattern[found.end() :])
+    else:
+        yield pattern
+
+
+def _walk(path: str, above: tuple[str, ...]) -> Iterator[Source]:
+    status = os.stat(path)
+    if os.path.isdir(path):
+        if (real := os.path.realpath(path)) not in above:  # a link may lead back up
+            for name in os.listdir(path):
+                if not is_bookkeeping(name):
+                    yield from _walk(os.path.join(path, name), (*above, real))
+        return
+    absolute = os.path.abspath(path)
+    if not os.path.isfile(path):
+        raise InputError(f"cannot read {path}: it is a pipe or device; save its content to a file")
+    if not os.access(path, os.R_OK):
+        raise InputError(f"cannot read {path}: Permission denied")
+    if absolute.encode(errors="replace").decode() != absolute:
+        raise InputError(f"cannot read {absolute!a}: its name is not UTF-8; rename it")
+    yield Source(f"file:{absolute}", status.st_size, status.st_mtime_ns // 10**6)

@@ -1,0 +1,93 @@
+"""One file as review records: the reader behind both a run and `citcc preview`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from citcc.crawl import record
+from citcc.crawl.accounts import refusal
+from citcc.crawl.block import Block, Table
+from citcc.crawl.columns import Layout, choose_layout
+from citcc.crawl.formats import open_tables
+from citcc.crawl.origin import Origin, find_origin
+from citcc.crawl.reviews import to_records
+from citcc.crawl.words import WORDS
+from citcc.errors import InputError
+from citcc.settings.input import InputSettings
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A block, with all that was decided about it. Only `records` does work for each row."""
+
+    table: Table
+    block: Block
+    layout: Layout
+    origin: Origin
+
+    def records(self, settings: InputSettings) -> Iterator[pa.RecordBatch]:
+        if self.block.rows:
+            yield to_records(self.block, self.layout, self.origin, settings)
+        if self.block.faults:
+            yield record.rejected(self.origin.source, self.block.faults)
+
+
+def is_crawl_file(uri: str) -> bool:
+    return Path(uri).suffix.lower().lstrip(".") not in WORDS["files"]["other_suffixes"]
+
+
+def read_pieces(path: Path, uri: str, settings: InputSettings) -> Iterator[Piece]:
+    """The blocks of the file at `path`, which holds the bytes of `uri`."""
+    if not is_crawl_file(uri):
+        yield _nothing(uri, record.OTHER_FILE)
+        return
+    origin = find_origin(uri, settings)
+    empty = True
+    for table in open_tables(path, origin.name, settings):
+        layout = Layout({})
+        for block in table.blocks:
+            if not block.rows and not block.faults:
+                continue
+            if layout.roles:
+                layout = layout.widened(block.names, settings)
+            elif block.rows:
+                layout = choose_layout(block, settings, origin.values)
+            empty = False
+            yield Piece(table, block, layout, origin)
+    if empty:
+        yield _nothing(uri, record.EMPTY_FILE)
+
+
+def read_file(
+    path: Path, uri: str, settings: InputSettings, part: int = 0, parts: int = 1
+) -> Iterator[pa.RecordBatch]:
+    """A `record.ROW` for each row; a file that cannot be read ends in an `UNREADABLE` one.
+
+    Several tasks share a large file by taking every `parts`-th block each. All parse the whole
+    file, which is cheap beside finding phrases, and so agree on where quoted cells end.
+    """
+    try:
+        for piece in islice(read_pieces(path, uri, settings), part, None, parts):
+            yield from piece.records(settings)
+    except InputError as error:
+        yield unreadable(uri, error)
+
+
+def check_head(path: Path, uri: str, settings: InputSettings) -> None:
+    """Raise the InputError, if any, that reading the file's first block would end in."""
+    try:
+        next(next(read_pieces(path, uri, settings)).records(settings))
+    except InputError as error:
+        raise InputError(refusal(uri, error)) from None
+
+
+def unreadable(source: str, error: InputError) -> pa.RecordBatch:
+    return record.rejected(source, [(0, f"{record.UNREADABLE}{error}")])
+
+
+def _nothing(uri: str, reason: str) -> Piece:
+    block = Block((), (), pa.array, [(0, reason)])
+    return Piece(Table(reason, iter(())), block, Layout({}), Origin(uri, uri))

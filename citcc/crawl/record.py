@@ -1,0 +1,58 @@
+"""The record that every input row becomes, and the reasons for not using one."""
+
+import pyarrow as pa
+
+ROW = pa.schema(
+    {
+        "source": pa.string(),
+        "row": pa.int64(),  # from 1; 0 stands for the whole file
+        "review_id": pa.string(),
+        "product_id": pa.string(),
+        "text": pa.string(),  # null in a rejected row
+        "rating": pa.float64(),  # 1 to 5
+        "date": pa.date32(),
+        "reason": pa.string(),  # null unless the row is rejected
+        "pros_start": pa.int32(),
+        "pros_end": pa.int32(),
+        "cons_start": pa.int32(),
+        "cons_end": pa.int32(),
+        "length": pa.int32(),  # of the text: a review's longest copy wins
+        "category": pa.string(),
+        "note": pa.string(),  # what is amiss in a row that is used all the same
+    }
+)
+
+NO_PRODUCT = "unspecified"
+
+EMPTY = "empty"
+PLACEHOLDER = "placeholder"
+SELLER_REPLY = "seller_reply"
+REPEAT = "repeat"
+TOO_LONG = "too_long"
+OTHER_CATEGORY = "other_category"
+ABOVE_HEADER = "above_header"
+REPEATED_HEADER = "repeated_header"
+OTHER_SHEET = "other_sheet"
+OTHER_FILE = "other_file"
+EMPTY_FILE = "empty_file"
+
+BAD_BYTES = "invalid_bytes"
+BAD_QUOTES = "broken_quotes"
+BAD_WIDTH = "wrong_cell_count"
+BAD_JSON = "invalid_json"
+DAMAGED = (BAD_BYTES, BAD_QUOTES, BAD_WIDTH, BAD_JSON)
+
+# Opens the reason of a file that stops the run; the message for the user follows it. As data, it
+# reaches the driver whole, where an exception would arrive inside a Java stack trace.
+UNREADABLE = "unreadable: "
+
+BAD_RATING = "rating not understood"
+BAD_DATE = "date not understood"
+ROUNDED_PRODUCT = "product id rounded"
+NO_CATEGORY = "no category"
+
+
+def rejected(source: str, faults: list[tuple[int, str]]) -> pa.RecordBatch:
+    """Records for rows of which only (row, reason) is known."""
+    rows = [{"source": source, "row": row, "reason": reason} for row, reason in faults]
+    return pa.RecordBatch.from_pylist(rows, ROW)
