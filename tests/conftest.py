@@ -24,3 +24,13 @@ def cli(capsys):
         return stop.value.code, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="session")
+def sample_output(spark, tmp_path_factory):
+    """An output folder with one run, `first`, on the bundled sample. Copy it to change it."""
+    from tests.pipeline.runs import SAMPLE, citcc_run
+
+    output = tmp_path_factory.mktemp("sample") / "out"
+    citcc_run(SAMPLE, output, "--run-id", "first")
+    return output

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import typer
 
-from citcc.errors import InputError
+from citcc.errors import HeldBack, InputError
 
 COMMANDS = ("run", "preview", "discover", "show", "export", "tag", "evaluate", "rollback")
 
@@ -27,6 +27,6 @@ def main(args: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 done, 2 bad input, 3 held back by a guard, 1 anything else."""
     try:
         app(args, prog_name="citcc")
-    except InputError as error:
+    except (InputError, HeldBack) as error:
         print(f"citcc: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(3 if isinstance(error, HeldBack) else 2)

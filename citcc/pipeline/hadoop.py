@@ -66,14 +66,6 @@ class Files:
         with self._at(path, "list") as (system, target):
             return _entries(system.listStatus(target)) if system.exists(target) else []
 
-    def walk(self, path: str) -> list[Entry]:
-        """Every file at or under `path`, hidden ones too, sorted."""
-        return sorted(
-            file
-            for entry in self.children(path)
-            for file in (self.walk(entry.uri) if entry.is_folder else [entry])
-        )
-
     def read_bytes(self, path: str, limit: int | None = None) -> bytes:
         """A file's content as stored, or its first `limit` bytes."""
         with self._at(path, "read") as (system, target), closing(system.open(target)) as stream:

@@ -4,7 +4,11 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+import threading
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import import_module
 
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkRuntimeError
@@ -13,10 +17,9 @@ from pyspark.sql import SparkSession
 
 from citcc.errors import InputError
 from citcc.pipeline.hadoop import Files
+from citcc.pipeline.progress import logging_to_stderr
 
 DEFAULTS = {
-    "spark.app.name": "citcc",
-    "spark.ui.showConsoleProgress": "false",
     "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
     # Each core has a Python worker of its own, so threads inside one only compete.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
@@ -31,6 +34,25 @@ LOCAL_DEFAULTS = {
 JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 
 
+@contextmanager
+def command_session(verbose: bool = False, preload: str = "citcc") -> Iterator[SparkSession]:
+    """A command's session and log. The module `preload` is imported while the JVM starts."""
+    importer = threading.Thread(target=import_module, args=[preload])
+    importer.start()
+    running = SparkSession.getActiveSession()
+    try:
+        spark = running or start_spark(verbose=verbose)
+    finally:
+        importer.join()
+    try:
+        with logging_to_stderr(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+            yield spark
+    finally:
+        if running is None:
+            spark.stop()
+
+
 def start_spark(conf: Mapping[str, str] | None = None, verbose: bool = False) -> SparkSession:
     """A session under spark-submit, or else in local mode on every core.
 
@@ -39,6 +61,8 @@ def start_spark(conf: Mapping[str, str] | None = None, verbose: bool = False) ->
     if SparkContext._gateway is None:
         _launch_jvm(verbose)
     given = SparkConf()
+    if given.get("spark.app.name", None) == "pyspark-shell":  # the launcher's own two settings
+        given.setAppName("citcc").set("spark.ui.showConsoleProgress", "false")
     master = given.get("spark.master", None) or "local[*]"
     local = master.partition("[")[0] == "local"
     for key, value in {**DEFAULTS, **(_local_defaults() if local else {}), **(conf or {})}.items():

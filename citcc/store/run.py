@@ -32,10 +32,7 @@ class Run:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        manifest: dict[str, Any] = json.loads(self.text(MANIFEST))
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{self.folder} was written by a later citcc; upgrade to read it")
-        return manifest
+        return parse_manifest(self.text(MANIFEST), f"{self.folder}/{MANIFEST}")
 
     def text(self, name: str) -> str:
         return _read(self.files, f"{self.folder}/{name}")
@@ -55,6 +52,19 @@ def open_run(output: str | Path, run_id: str | None = None) -> Run:
     except (OSError, pa.ArrowInvalid) as error:
         raise InputError(f"{output} holds no published run that can be read: {error}") from None
     return run
+
+
+def parse_manifest(text: str | bytes, source: str) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads(text)
+        later = manifest["format_version"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError):
+        raise InputError(
+            f"{source} is damaged; `citcc rollback DIR RUN` picks another run"
+        ) from None
+    if later:
+        raise InputError(f"{source} was written by a later citcc; upgrade to read it")
+    return manifest
 
 
 def _read(files: fs.FileSystem, path: str) -> str:

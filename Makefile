@@ -1,0 +1,67 @@
+# make run [INPUT=path] [DOMAIN=name] [OUTPUT=dir] [ARGS='more options of citcc run']
+# make test | test-spark35 | lint | dist | bench [ARGS='--reviews 100000']
+
+PYTHON ?= python3
+BIN := .venv/bin
+# Byte-compiling every package takes minutes; Python compiles what it imports.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+
+ifeq ($(INPUT),)
+INPUT := sample/phones.csv
+DOMAIN ?= phones
+OUTPUT ?= out/sample
+NOTE := The sample's reviews and products are made up.
+endif
+export INPUT DOMAIN OUTPUT NOTE
+
+.PHONY: run test test-spark35 lint dist bench java
+
+# Each crawl has an output folder of its own, since a run inherits from the one before it.
+run: java .venv/installed
+	@output="$${OUTPUT:-out/$$(basename -- "$$INPUT" | tr -d '*?[]{}')}"; \
+	$(BIN)/citcc run --input "$$INPUT" --output "$$output" $${DOMAIN:+--domain "$$DOMAIN"} $(ARGS) && \
+	$(BIN)/citcc show "$$output" && \
+	echo "$${NOTE:+$$NOTE }Report: $$output/runs/$$(cat "$$output/CURRENT")/report.html"
+
+test: java .venv/installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+test-spark35: java .venv/installed-dev .venv/spark35
+	PYTHONPATH="$(CURDIR)/.venv/spark35" SPARK_HOME="$(CURDIR)/.venv/spark35/pyspark" \
+	$(BIN)/python -m pytest tests/pipeline/test_end_to_end.py $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dist: .venv/installed
+	$(INSTALL) build
+	$(BIN)/python -m build --wheel --outdir dist .
+	$(BIN)/python scripts/build_archive.py dist/citcc-deps.tar.gz
+
+bench: java .venv/installed-dev
+	$(BIN)/python -m benchmarks.whole_run $(ARGS)
+
+java:
+	@sh scripts/need.sh java
+
+$(BIN)/pip:
+	@PYTHON="$(PYTHON)" sh scripts/need.sh python
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing citcc and Spark into .venv; the first time takes a few minutes."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing citcc, Spark and the test tools into .venv; the first time takes a few minutes."
+	$(INSTALL) --editable '.[dev]'
+	@touch .venv/installed $@
+
+.venv/spark35: | $(BIN)/pip
+	rm -rf $@.partial
+	$(INSTALL) --no-warn-conflicts --target $@.partial 'pyspark>=3.5,<3.6'
+	mv $@.partial $@

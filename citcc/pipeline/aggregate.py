@@ -1,0 +1,56 @@
+"""The aggregate stage: count reviews and phrases, and learn each phrase's polarity."""
+
+from dataclasses import asdict
+from typing import Any
+
+from pyspark.sql import functions as F
+
+from citcc.errors import InputError
+from citcc.learn.polarity import fit_polarity
+from citcc.pipeline.guard import share_with_mention
+from citcc.pipeline.job import Job
+from citcc.pipeline.phrases import frequent_phrases, write_cooccurrence, write_opinion_polarity
+from citcc.pipeline.reading import review_checks
+from citcc.pipeline.reviews import judged_rows, used_reviews
+
+
+def aggregate(job: Job) -> str:
+    counts = _count_rows(job)
+    write_cooccurrence(job, used_reviews(job))
+    frequent = frequent_phrases(job)
+    if not len(frequent):
+        raise InputError(
+            f"no opinion phrase was found in {counts['reviews']:,} reviews; "
+            "check with `citcc preview` that the right column is read as the text"
+        )
+    job.state.polarity = fit_polarity(frequent, job.words, job.settings.tags)
+    write_opinion_polarity(job, frequent, job.state.polarity)
+    phrases = f"{'over ' if job.state.has_rare_phrases else ''}{len(frequent):,} phrases"
+    return f"{counts['reviews']:,} reviews of {counts['rows_read']:,} rows, {phrases}"
+
+
+def _count_rows(job: Job) -> dict[str, Any]:
+    """Record what became of the rows. Counts come from the data, so a retried task adds nothing."""
+    accounts = review_checks(judged_rows(job), job.settings.input)
+    job.warn(*accounts.warnings)
+    if not accounts.reviews:
+        why = ", ".join(f"{reason}: {rows:,}" for reason, rows in accounts.rejected.items())
+        raise InputError(f"the input holds no review to use ({why or 'it has no rows'})")
+    counts = {key: getattr(accounts, key) for key in ("rows_read", "reviews", "rejected")}
+    results = job.state.results
+    results.update(counts=counts, inputs=_inputs(job))
+    if results["learnt"]["run_id"] == job.state.run_id:
+        share = share_with_mention(results["inputs"])
+        results["learnt"].update(reviews=accounts.reviews, share_with_mention=share)
+    return counts
+
+
+def _inputs(job: Job) -> list[dict[str, Any]]:
+    found = F.expr("count_if(size(mentions.clause_start) > 0)")
+    counts = used_reviews(job).groupBy("source").agg(F.count("*"), found).collect()
+    by_uri = {uri: numbers for uri, *numbers in counts}
+    names = ("reviews", "reviews_with_mention")
+    return [
+        asdict(source) | dict(zip(names, by_uri.get(source.uri, (0, 0)), strict=True))
+        for source in job.crawl.sources
+    ]

@@ -1,0 +1,64 @@
+"""The extract stage: reviews become rows of mentions. Files pass through the cache."""
+
+from collections.abc import Sequence
+
+from pyspark.sql import DataFrame
+
+from citcc import __version__
+from citcc.pipeline.cache import Cache, cache_key
+from citcc.pipeline.crawl import Crawl
+from citcc.pipeline.hadoop import literal
+from citcc.pipeline.job import Job
+from citcc.pipeline.rows import EXTRACTED, Extraction
+from citcc.pipeline.sources import Source
+from citcc.pipeline.tables import spark_schema
+from citcc.text.extract import Extractor
+
+
+def extract(job: Job) -> str:
+    if job.crawl.frame is not None:
+        _extracted(job, job.crawl, "").write.parquet(f"{job.work}/rows", "overwrite")
+        return job.crawl.sources[0].uri
+    cache = _cache(job)
+    fresh, total = len(cache.missing), len(job.crawl.sources)
+    _fill(job, cache)
+    job.state.results["files"] = {"extracted": fresh, "cached": total - fresh}
+    return f"{fresh:,} new or changed of {total:,} files"
+
+
+def extracted_rows(job: Job) -> DataFrame:
+    """One row of `EXTRACTED` for each input row, used or not."""
+    if job.crawl.frame is not None:  # nothing tells whether a table has changed, so no cache
+        return job.spark.read.schema(spark_schema(EXTRACTED)).parquet(literal(f"{job.work}/rows"))
+    cache = _cache(job)
+    _fill(job, cache)  # nothing to do, unless the cache was deleted between two stages
+    return cache.read(job.spark)
+
+
+def tidy_cache(job: Job) -> None:
+    if job.crawl.frame is None:
+        _cache(job).delete_unused()
+
+
+def _cache(job: Job) -> Cache:
+    if job.cache is None:
+        rules = _extractor(job).fingerprint
+        key = cache_key(__version__, job.settings.input.model_dump_json(), rules)
+        job.cache = Cache(job.output, key, job.crawl.sources)
+    return job.cache
+
+
+def _fill(job: Job, cache: Cache) -> None:
+    def extract_files(sources: Sequence[Source], batch: str) -> DataFrame:
+        return _extracted(job, job.crawl.only(sources), batch)
+
+    cache.fill(extract_files)
+
+
+def _extracted(job: Job, crawl: Crawl, batch: str) -> DataFrame:
+    sizes = {source.uri: source.size for source in crawl.sources}
+    return crawl.read(Extraction(_extractor(job), batch, sizes), EXTRACTED)
+
+
+def _extractor(job: Job) -> Extractor:
+    return Extractor(job.words, job.settings.tags, job.state.curation.literal_phrases())

@@ -1,0 +1,146 @@
+"""A run from start to end: the lock, the stages in order, the guard, and the tidying up."""
+
+import datetime
+import time
+import uuid
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from citcc.errors import HeldBack, InputError
+from citcc.pipeline.aggregate import aggregate
+from citcc.pipeline.cluster import cluster
+from citcc.pipeline.crawl import Crawl
+from citcc.pipeline.extract import extract, tidy_cache
+from citcc.pipeline.job import Job, State
+from citcc.pipeline.learn import learn
+from citcc.pipeline.lock import locked
+from citcc.pipeline.output import Output
+from citcc.pipeline.progress import log, showing
+from citcc.pipeline.prune import delete_run, prune_runs
+from citcc.pipeline.publish import publish
+from citcc.pipeline.summaries import read_catalogue
+from citcc.pipeline.user_files import load_curation, load_domain
+from citcc.settings.run import Settings
+
+# Each returns a few words on what it did.
+STAGES = {stage.__name__: stage for stage in (learn, extract, aggregate, cluster, publish)}
+
+
+@dataclass(frozen=True)
+class Request:
+    crawl: Crawl
+    output: Output
+    settings: Settings
+    relearn: bool = False
+    force: bool = False
+    run_id: str | None = None
+    stage: str | None = None  # None is the whole run
+
+
+def execute(request: Request) -> str:
+    """Do a whole run or one stage, and return the run's id."""
+    job = _new_job(request)
+    with locked(request.output):
+        stages = _begin(job, request)
+        try:
+            for name in stages:
+                _check_parent(job)
+                _run_stage(job, name)
+        except InputError:
+            if request.stage is None:  # nothing will come back for what it has written
+                delete_run(job.output, job.state.run_id)
+            raise
+        if "publish" in stages:
+            _finish(job, request.force)
+    return job.state.run_id
+
+
+def _new_job(request: Request) -> Job:
+    """Every file that the user wrote is checked before anything is written."""
+    files, settings = request.output.files, request.settings
+    now = datetime.datetime.now(datetime.UTC)
+    state = State(
+        run_id=request.run_id or f"{now:%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}",
+        created=now.isoformat(timespec="milliseconds"),
+        settings=settings,
+        relearn=request.relearn,
+        sources=list(request.crawl.sources),
+        domain=load_domain(files, settings.domain),
+        curation=load_curation(files, settings.curation),
+    )
+    request.output.folder(state.run_id)  # refuses a bad id
+    read_catalogue(request.crawl.spark, settings.report)
+    return Job(request.crawl, request.output, state)
+
+
+def _begin(job: Job, request: Request) -> list[str]:
+    """The stages to run: the one asked for, after any earlier one that has not finished."""
+    names, run_id = list(STAGES), job.state.run_id
+    last = request.stage or names[-1]
+    unpublished = job.files.exists(job.output.state_file(run_id))
+    if not unpublished and job.files.children(job.folder):
+        raise InputError(f"{job.folder} exists, and a published run never changes; use a new id")
+    if unpublished and request.stage not in (None, names[0]):
+        _resume(job)
+    else:
+        if unpublished:
+            delete_run(job.output, run_id)
+        job.state.parent = job.output.current()
+    done = [name for name in names[: names.index(last)] if name in job.state.times]
+    job.state.times = {name: job.state.times[name] for name in done}
+    job.output.reopen(run_id)
+    job.save()
+    return names[len(done) : names.index(last) + 1]
+
+
+def _resume(job: Job) -> None:
+    """Take up a run with the files, words and curation that its first stage saw."""
+    run_id = job.state.run_id
+    try:
+        saved = State.model_validate_json(job.files.read_bytes(job.output.state_file(run_id)))
+    except ValidationError:
+        raise InputError(f"run {run_id} cannot be taken up; start it again from learn") from None
+    if saved.settings != job.settings:
+        raise InputError(f"run {run_id} began with other settings; give every stage the same")
+    job.state, job.crawl = saved, job.crawl.only(saved.sources)
+    _check_parent(job)
+
+
+def _run_stage(job: Job, name: str) -> None:
+    start = time.monotonic()
+    with showing(job.spark, name):
+        outcome = STAGES[name](job)
+    job.state.times[name] = seconds = round(time.monotonic() - start, 1)
+    job.save()
+    log.info("%-9s %6.1f s  %s", name, seconds, outcome)
+
+
+def _check_parent(job: Job) -> None:
+    """Tag ids are inherited, so a run may only follow the run that it started from."""
+    if (current := job.output.current()) != job.state.parent:
+        raise InputError(
+            f"run {job.state.run_id} is not published: it started from "
+            f"{job.state.parent or 'an empty folder'}, but {current or 'no run'} is now current; "
+            "start it again from learn"
+        )
+
+
+def _finish(job: Job, force: bool) -> None:
+    run_id = job.state.run_id
+    held = [] if force else job.state.results["guard"]
+    if not held:
+        _check_parent(job)
+        job.output.switch(run_id)
+        log.info("published %s", job.folder.removeprefix("file:"))
+    try:
+        prune_runs(job.output, job.settings.keep_runs)
+        if not held:  # tomorrow's run may want the files that this one lacked
+            tidy_cache(job)
+    except InputError as error:
+        log.warning("old runs or cache are left in place: %s", error)
+    if held:
+        raise HeldBack(
+            f"run {run_id} is held back: {'; '.join(held)}. If that is right, publish it with "
+            f"`citcc rollback {job.output.root.removeprefix('file:')} {run_id}` or run with --force"
+        )

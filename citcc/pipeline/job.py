@@ -1,0 +1,119 @@
+"""A run in the making: what it was asked, and what its stages have settled so far."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+from pydantic import BaseModel
+from pyspark.sql import DataFrame, SparkSession
+
+from citcc.model.curation import Curation
+from citcc.model.model import Model
+from citcc.model.polarity import Polarity
+from citcc.pipeline.cache import Cache
+from citcc.pipeline.crawl import Crawl
+from citcc.pipeline.hadoop import Files, literal
+from citcc.pipeline.output import WORK, Output
+from citcc.pipeline.progress import log
+from citcc.pipeline.sources import Source
+from citcc.pipeline.tables import read_table, spark_schema, write_table
+from citcc.settings.run import Settings
+from citcc.store.run import FORMAT_VERSION, MODEL
+from citcc.store.schemas import SCHEMAS
+from citcc.text.domain import Domain
+
+
+class State(BaseModel):
+    """All that a stage leaves for the next, beside tables. It is saved when a stage ends."""
+
+    format_version: int = FORMAT_VERSION
+    run_id: str
+    parent: str | None = None
+    created: str
+    settings: Settings
+    relearn: bool
+    sources: list[Source]
+    domain: Domain | None
+    curation: Curation
+    times: dict[str, float] = {}  # seconds, for each finished stage
+    warnings: list[str] = []
+    words: Domain | None = None
+    polarity: Polarity | None = None
+    has_rare_phrases: bool = False  # more than `tags.max_phrases`, so not all on the driver
+    results: dict[str, Any] = {}  # the stages' own entries in the manifest
+
+
+@dataclass
+class Job:
+    crawl: Crawl
+    output: Output
+    state: State
+    # Kept between the stages that one process runs.
+    cache: Cache | None = None
+    rows: DataFrame | None = None
+
+    @property
+    def spark(self) -> SparkSession:
+        return self.crawl.spark
+
+    @property
+    def files(self) -> Files:
+        return self.output.files
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    @property
+    def folder(self) -> str:
+        return self.output.folder(self.state.run_id)
+
+    @property
+    def work(self) -> str:
+        return f"{self.folder}/{WORK}"
+
+    @property
+    def words(self) -> Domain:
+        assert self.state.words is not None, "learn runs first"
+        return self.state.words
+
+    @cached_property
+    def parent_manifest(self) -> dict[str, Any] | None:
+        return self.output.manifest(self.state.parent) if self.state.parent else None
+
+    @cached_property
+    def parent_model(self) -> Model | None:
+        return self.load_model(self.state.parent) if self.state.parent else None
+
+    def load_model(self, run_id: str) -> Model:
+        data = self.files.read_bytes(f"{self.output.folder(run_id)}/{MODEL}")
+        return Model.from_json(data.decode())
+
+    def warn(self, *warnings: str) -> None:
+        for warning in warnings:
+            log.warning(warning)
+            if warning not in self.state.warnings:
+                self.state.warnings.append(warning)
+
+    def save(self) -> None:
+        path = self.output.state_file(self.state.run_id)
+        self.files.replace(path, self.state.model_dump_json().encode())
+
+    def write(self, name: str, rows: pa.Table | DataFrame) -> None:
+        """Write one of the run's tables, in place of any earlier attempt."""
+        schema, folder = SCHEMAS[name], f"{self.folder}/{name}"
+        if isinstance(rows, pa.Table):
+            self.files.delete(folder)
+            write_table(self.files, rows.select(schema.names).cast(schema), folder)
+        else:
+            rows.selectExpr(*schema.names).write.parquet(folder, "overwrite")
+
+    def table(self, name: str) -> pa.Table:
+        """One of the run's small tables, on the driver."""
+        return read_table(self.files, f"{self.folder}/{name}")
+
+    def distributed(self, name: str) -> DataFrame:
+        """One of the run's tables, in Spark."""
+        reader = self.spark.read.schema(spark_schema(SCHEMAS[name]))
+        return reader.parquet(literal(f"{self.folder}/{name}"))

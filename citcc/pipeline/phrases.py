@@ -1,0 +1,99 @@
+"""The tables with a row for each phrase or opinion.
+
+The driver holds the `tags.max_phrases` most frequent phrases. If there are no others, it writes
+these tables itself, which saves four Spark jobs; if there are, Spark writes them.
+"""
+
+from functools import partial
+
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from citcc.model.polarity import Polarity
+from citcc.pipeline.assign import Assigner, OnExecutors, polarity_sums
+from citcc.pipeline.job import Job
+from citcc.pipeline.tables import collect, read_table, spark_schema, write_table
+from citcc.store.schemas import BAND_EDGES, SCHEMAS
+
+_MOST_FREQUENT = [("count", "descending"), ("aspect", "ascending"), ("opinion", "ascending")]
+
+
+def write_cooccurrence(job: Job, reviews: DataFrame) -> None:
+    limit = job.settings.tags.max_phrases
+    cells = _cooccurrence(reviews)
+    frequent = collect(cells.orderBy(F.desc("count"), "aspect", "opinion").limit(limit + 1))
+    frequent = frequent.cast(SCHEMAS["cooccurrence"]).sort_by(_MOST_FREQUENT)
+    write_table(job.files, frequent[:limit], f"{job.work}/frequent")
+    job.state.has_rare_phrases = len(frequent) > limit
+    job.write("cooccurrence", cells if job.state.has_rare_phrases else frequent)
+
+
+def frequent_phrases(job: Job) -> pa.Table:
+    return read_table(job.files, f"{job.work}/frequent")
+
+
+def write_opinion_polarity(job: Job, frequent: pa.Table, polarity: Polarity) -> None:
+    name = "opinion_polarity"
+    sums = _polarity_by_opinion(frequent, polarity)
+    write_table(job.files, sums, f"{job.work}/{name}")
+    if job.state.has_rare_phrases:
+        terms = job.distributed("cooccurrence").mapInArrow(
+            partial(polarity_sums, polarity), spark_schema(SCHEMAS[name])
+        )
+        sums = terms.groupBy("opinion").sum().toDF(*SCHEMAS[name].names)
+    job.write(name, sums)
+
+
+def frequent_opinion_polarity(job: Job) -> pa.Table:
+    return read_table(job.files, f"{job.work}/opinion_polarity")
+
+
+def write_phrases(job: Job, frequent: pa.Table, assigner: "Broadcast[Assigner]") -> int:
+    """Write `phrases`, and return how many mentions have a tag."""
+    schema = SCHEMAS["phrases"]
+    if job.state.has_rare_phrases:
+        assign = OnExecutors(assigner, Assigner.phrases)
+        job.write(
+            "phrases", job.distributed("cooccurrence").mapInArrow(assign, spark_schema(schema))
+        )
+        tagged = job.distributed("phrases").where("tag_id IS NOT NULL")
+        return int(tagged.groupBy().sum("count").collect()[0][0] or 0)
+    phrases = pa.Table.from_batches(map(assigner.value.phrases, frequent.to_batches()), schema)
+    job.write("phrases", phrases)
+    return int(phrases["count"].filter(phrases["tag_id"].is_valid()).to_numpy().sum())
+
+
+def _cooccurrence(reviews: DataFrame) -> DataFrame:
+    low, high = BAND_EDGES
+    # What a reviewer lists under pros or cons says more of a phrase than the review's rating.
+    leaning = f"""CASE
+        WHEN opinion_start >= pros_start AND opinion_start < pros_end THEN 1
+        WHEN opinion_start >= cons_start AND opinion_start < cons_end THEN -1
+        WHEN rating >= {high} THEN 1 WHEN rating < {low} THEN -1 END"""
+    fields = ("aspect", "opinion", "aspect_start", "opinion_start")
+    # Fields taken one by one let Parquet skip the clauses, which are most of the bytes.
+    zipped = ", ".join(f"mentions.{field}" for field in fields)
+    return (
+        reviews.selectExpr(
+            *("rating", "pros_start", "pros_end", "cons_start", "cons_end"),
+            f"inline(arrays_zip({zipped})) AS ({', '.join(fields)})",
+        )
+        .selectExpr("aspect", "opinion", "aspect_start", f"{leaning} AS leaning")
+        .groupBy("aspect", "opinion")
+        .agg(
+            F.expr("count(*) AS count"),
+            F.expr("count(aspect_start) AS written"),
+            F.expr("count_if(leaning = 1) AS liked"),
+            F.expr("count_if(leaning = -1) AS disliked"),
+        )
+    )
+
+
+def _polarity_by_opinion(frequent: pa.Table, polarity: Polarity) -> pa.Table:
+    schema = SCHEMAS["opinion_polarity"]
+    terms = pa.Table.from_batches(polarity_sums(polarity, frequent.to_batches()), schema)
+    sums = terms.group_by("opinion").aggregate([("polarity_sum", "sum"), ("count", "sum")])
+    named = sums.select(["opinion", "polarity_sum_sum", "count_sum"]).rename_columns(schema.names)
+    return named.sort_by("opinion")

@@ -1,0 +1,66 @@
+"""What executors make of the reader's rows: one extracted row for each, with no review text."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from citcc.crawl.record import ROW
+from citcc.text.clauses import clauses
+from citcc.text.extract import MENTION, Extractor
+
+_KEPT = [field for field in ROW if field.name != "text"]
+EXTRACTED = pa.schema(
+    [
+        *_KEPT,
+        pa.field("entry", pa.int64()),  # names the file and its batch in the cache
+        pa.field("mentions", pa.list_(MENTION)),
+        pa.field("untagged", pa.list_(pa.string())),  # null but for a sample of the reviews
+    ]
+)
+UNTAGGED_LENGTHS = range(3, 21)  # a shorter clause says nothing, and a longer one never recurs
+_BYTES_PER_STRIDE = 250_000
+
+
+def entry_id(batch: str, uri: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"{batch} {uri}".encode()).digest()[:7])
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """Maps a batch of `ROW` to one of `EXTRACTED`."""
+
+    extractor: Extractor
+    batch: str
+    sizes: Mapping[str, int]  # bytes of each source
+
+    def __call__(self, rows: pa.RecordBatch) -> pa.RecordBatch:
+        texts = rows["text"].fill_null("")
+        mentions = self.extractor.column(texts)
+        sources = rows["source"].dictionary_encode()
+        uris, which = sources.dictionary.to_pylist(), sources.indices.to_numpy()
+        entries = np.array([entry_id(self.batch, uri) for uri in uris], np.int64)[which]
+        # Each file gives a few thousand reviews at most, chosen by nothing but the file itself.
+        strides = np.array([1 + self.sizes[uri] // _BYTES_PER_STRIDE for uri in uris], np.int64)
+        sampled = np.flatnonzero(rows["row"].to_numpy() % strides[which] == 0)
+        columns = [rows[field.name] for field in _KEPT]
+        return pa.record_batch(
+            [*columns, entries, mentions, _untagged(texts, mentions, sampled)], EXTRACTED
+        )
+
+
+def _untagged(texts: pa.Array, mentions: pa.ListArray, sampled: np.ndarray) -> pa.Array:
+    chosen = mentions.take(sampled)
+    starts = chosen.flatten().field("clause_start").to_pylist()
+    bounds = chosen.offsets.to_pylist()
+    found: list[list[str] | None] = [None] * len(texts)
+    for i, (row, text) in enumerate(zip(sampled, texts.take(sampled).to_pylist(), strict=True)):
+        tagged = starts[bounds[i] : bounds[i + 1]]
+        found[row] = [
+            clause
+            for start, clause in clauses(text)
+            if len(clause) in UNTAGGED_LENGTHS and start not in tagged
+        ]
+    return pa.array(found, EXTRACTED.field("untagged").type)

@@ -1,0 +1,8 @@
+"""The learn stage alone, for spark-submit. It takes the options of `citcc run`."""
+
+import sys
+
+from citcc.cli.app import main
+
+if __name__ == "__main__":
+    main(["run", "--stage", "learn", *sys.argv[1:]])
