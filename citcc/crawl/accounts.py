@@ -11,7 +11,7 @@ from citcc.settings.input import InputSettings
 _FEW_REVIEWS = 50  # too few to judge products by
 _OWN_PRODUCT_SHARE = 0.8
 
-# What to tell of the rows with a reason or note. Ordinary rejects, such as repeats, are only counted.
+# What to tell of the rows with a reason or note. Repeats and the like are only counted.
 _ADVICE = {
     **{reason: f"damaged rows left out ({reason})" for reason in record.DAMAGED},
     record.TOO_LONG: "reviews longer than --max-length left out",
@@ -49,6 +49,11 @@ class Accounts:
     reviews: int
     rejected: dict[str, int]
     warnings: list[str]
+
+    def require_reviews(self) -> None:
+        if not self.reviews:
+            why = ", ".join(f"{reason}: {rows:,}" for reason, rows in self.rejected.items())
+            raise InputError(f"the input holds no review to use ({why or 'it has no rows'})")
 
 
 def settle(

@@ -7,7 +7,7 @@ share it. `first_copies` and `pipeline.repeats` then keep the same copy.
 import re
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,26 +23,29 @@ _ANONYMOUS = "匿名"
 COPY_ORDER = (("length", "descending"), ("source", "ascending"), ("row", "ascending"))
 
 
-def fill_ids(ids: pa.Array, content: dict[str, pa.Array], file_name: str) -> pa.Array:
-    """Make the missing ids from `content`: product, text, buyer, time, rating and row."""
-    wanted = pc.and_(ids.is_null(), content["text"].is_valid())
+class Content(NamedTuple):
+    """What an id is made from: columns, or one row's values."""
+
+    product: Any
+    text: Any
+    buyer: Any
+    time: Any
+    rating: Any
+    row: Any
+
+
+def fill_ids(ids: pa.Array, content: Content, file_name: str) -> pa.Array:
+    """Make the missing ids of the rows that have a text."""
+    wanted = pc.and_(ids.is_null(), content.text.is_valid())
     if not wanted.true_count:
         return ids
-    names = ("product", "text", "buyer", "time", "rating", "row")
-    columns = [content[name].filter(wanted).to_pylist() for name in names]
-    made = [_digest(_identity(file_name, *row)) for row in zip(*columns, strict=True)]
+    rows = zip(*(column.filter(wanted).to_pylist() for column in content), strict=True)
+    made = [_digest(_identity(Content(*row), file_name)) for row in rows]
     return pc.replace_with_mask(ids, wanted, pa.array(made, pa.string()))
 
 
-def _identity(
-    file_name: str,
-    product: str,
-    text: str,
-    buyer: str | None,
-    time: str | None,
-    rating: float | None,
-    row: int,
-) -> tuple[Any, ...]:
+def _identity(content: Content, file_name: str) -> tuple[Any, ...]:
+    product, text, buyer, time, rating, row = content
     text = "".join(text.split())
     if len(text) >= LONG_TEXT:
         return product, text

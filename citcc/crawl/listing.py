@@ -32,6 +32,10 @@ def has_scheme(path: str) -> bool:
     return bool(re.match(r"[a-zA-Z][a-zA-Z\d+.-]+:/", path))
 
 
+def is_remote(path: str) -> bool:
+    return has_scheme(path) and not local_path(path)
+
+
 def is_bookkeeping(name: str) -> bool:
     return bool(_BOOKKEEPING.match(name))
 

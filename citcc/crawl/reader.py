@@ -11,7 +11,7 @@ from citcc.crawl import record
 from citcc.crawl.accounts import refusal
 from citcc.crawl.block import Block, Table
 from citcc.crawl.columns import Layout, choose_layout
-from citcc.crawl.formats import open_tables
+from citcc.crawl.formats import open_tables, refusing_damage
 from citcc.crawl.origin import Origin, find_origin
 from citcc.crawl.reviews import to_records
 from citcc.crawl.words import WORDS
@@ -44,19 +44,13 @@ def read_pieces(path: Path, uri: str, settings: InputSettings) -> Iterator[Piece
     if not is_crawl_file(uri):
         yield _nothing(uri, record.OTHER_FILE)
         return
-    origin = find_origin(uri, settings)
     empty = True
-    for table in open_tables(path, origin.name, settings):
-        layout = Layout({})
-        for block in table.blocks:
-            if not block.rows and not block.faults:
-                continue
-            if layout.roles:
-                layout = layout.widened(block.names, settings)
-            elif block.rows:
-                layout = choose_layout(block, settings, origin.values)
-            empty = False
-            yield Piece(table, block, layout, origin)
+    with refusing_damage():
+        origin = find_origin(uri, settings)
+        for table in open_tables(path, origin.name, settings):
+            for piece in _pieces(table, origin, settings):
+                empty = False
+                yield piece
     if empty:
         yield _nothing(uri, record.EMPTY_FILE)
 
@@ -88,6 +82,17 @@ def unreadable(source: str, error: InputError) -> pa.RecordBatch:
     return record.rejected(source, [(0, f"{record.UNREADABLE}{error}")])
 
 
+def _pieces(table: Table, origin: Origin, settings: InputSettings) -> Iterator[Piece]:
+    layout = Layout({})
+    for block in table.blocks:
+        if layout.roles:
+            layout = layout.widened(block.names, settings)
+        elif block.rows:
+            layout = choose_layout(block, settings, origin.values)
+        if block.rows or block.faults:
+            yield Piece(table, block, layout, origin)
+
+
 def _nothing(uri: str, reason: str) -> Piece:
-    block = Block((), (), pa.array, [(0, reason)])
+    block = Block.of_faults([(0, reason)])
     return Piece(Table(reason, iter(())), block, Layout({}), Origin(uri, uri))

@@ -8,7 +8,7 @@ from citcc.crawl import record
 from citcc.crawl.block import Block
 from citcc.crawl.columns import TEXT_ROLES, Layout, plain
 from citcc.crawl.dates import read_dates
-from citcc.crawl.identity import fill_ids
+from citcc.crawl.identity import Content, fill_ids
 from citcc.crawl.origin import Origin
 from citcc.crawl.ratings import read_ratings
 from citcc.crawl.texts import join_texts
@@ -49,8 +49,9 @@ def to_records(
     time = labels(dated) if ids.null_count or date.null_count else pa.nulls(size, pa.string())
     row = pa.array(np.asarray(block.rows, np.int64))
     if ids.null_count:
-        content = {"product": product, "text": text, "rating": rating, "row": row, "time": time}
-        ids = fill_ids(ids, content | {"buyer": labels(cells("buyer"))}, origin.name)
+        original = pc.if_else(reason.is_null(), texts.original, NULL)
+        content = Content(product, original, labels(cells("buyer")), time, rating, row)
+        ids = fill_ids(ids, content, origin.name)
 
     notes = {
         record.ROUNDED_PRODUCT: is_rounded(product),

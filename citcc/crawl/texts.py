@@ -18,6 +18,7 @@ _REPLY = rf"(?s)(?:^|\s+){WORDS['reply']}.*"
 class Texts:
     text: pa.Array  # null where the buyer wrote nothing
     reason: pa.Array  # why, in those rows
+    original: pa.Array  # without the follow-up, which a later fetch may add
     spans: dict[str, pa.Array]  # pros_start, pros_end, cons_start, cons_end, as far as present
 
 
@@ -25,7 +26,7 @@ def join_texts(parts: list[tuple[str, pa.Array]]) -> Texts:
     """Join (role, cells) by line breaks, leaving out what the shop or the seller wrote."""
     size = len(parts[0][1])
     text, why = pa.nulls(size, pa.string()), pa.nulls(size, pa.string())
-    spans = {}
+    original, spans = text, {}
     for index, (role, cells) in enumerate(parts):
         cells, dropped = _buyers_words(cells)
         why = pc.coalesce(why, dropped)
@@ -37,7 +38,9 @@ def join_texts(parts: list[tuple[str, pa.Array]]) -> Texts:
         if index:
             cells = pc.coalesce(pc.binary_join_element_wise(text, cells, "\n"), text, cells)
         text = cells
-    return Texts(text, pc.if_else(text.is_null(), why.fill_null(record.EMPTY), NULL), spans)
+        original = pc.coalesce(original, text) if role == "follow_up" else text
+    reason = pc.if_else(text.is_null(), why.fill_null(record.EMPTY), NULL)
+    return Texts(text, reason, original, spans)
 
 
 def _buyers_words(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
