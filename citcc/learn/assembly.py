@@ -9,7 +9,7 @@ from citcc.model.model import ANY, Model, Slot, slot_key
 # A point needs this many mentions, and this share of its topic and sign, to be a tag of its own.
 _FEWEST_MENTIONS, _SMALLEST_SHARE = 3, 0.004
 # One point with this share of a topic's praise or complaint is what plain words mean there.
-_DOMINANT_SHARE = 0.6
+_DOMINANT_SHARE = 0.7
 
 
 @dataclass
@@ -60,8 +60,7 @@ def _stands_alone(
             parent.uncurated_tag(aspect, opinion) != parent.slots[slot_key((topic, ANY, sign))]
         )
         leaning = 1.5 if was_alone else 1 / 1.5
-    is_event = lexicon.split(opinion)[1] in lexicon.homes
-    if is_event and sign < 0:
+    if lexicon.is_event(opinion) and sign < 0:
         return True
     if size / total > _DOMINANT_SHARE * leaning:
         return False

@@ -1,6 +1,6 @@
 """Running CITCC on a crawl's phrases."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,17 +8,19 @@ import pyarrow as pa
 from scipy import sparse
 
 from citcc.errors import InputError
+from citcc.learn.kinship import Profiles
 from citcc.learn.links import aspect_links, opinion_links
 from citcc.model.curation import Curation
 from citcc.model.model import Model
 from citcc.settings.tags import TagSettings
-from citcc.solver import CITCC, Apart, Link, LinkConflict
-from citcc.text.lexicon import MISCELLANY, WHOLE, Lexicon
+from citcc.solver import CITCC, LinkConflict
+from citcc.text.lexicon import ABSENT, MISCELLANY, PLAIN, WHOLE, Lexicon
 
 Counts = Mapping[tuple[str, str], int]
 
-# The share of the words with no hard link that get a cluster's worth of room.
-_ASPECT_ROOM, _OPINION_ROOM = 0.6, 0.5
+# An opinion that no list knows needs this many mentions to be clustered. A rarer one goes under
+# its topic and sign.
+_FEWEST_MENTIONS = 4
 # An opinion whose mean polarity is nearer to 0 than this has a mixed sign, and no polarity link.
 _CLEAR_SIGN = 0.3
 
@@ -42,25 +44,34 @@ def cluster_words(
     cells: Counter[tuple[str, str]] = Counter()
     for (aspect, opinion), count in counts.items():
         cells[lexicon.home(aspect, opinion), opinion] += count
+    meets_opinions, meets_aspects = _profiles(cells, lexicon)
     aspects = sorted({a for a, _ in cells} | {*lexicon.topics, MISCELLANY, WHOLE})
-    opinions = sorted({opinion for _, opinion in cells})
+    linked = {word for words in curation.must_link + curation.cannot_link for word in words}
+    opinions = sorted(
+        opinion
+        for opinion, profile in meets_aspects.items()
+        if profile.total() >= _FEWEST_MENTIONS
+        or lexicon.split(opinion)[1] in lexicon.senses
+        or opinion in linked
+    ) or sorted(meets_aspects)
     signs = {
         row["opinion"]: 1 if row["polarity_sum"] > 0 else -1
         for row in opinion_polarity.to_pylist()
         if abs(row["polarity_sum"]) > _CLEAR_SIGN * row["count"]
     }
-    row_links = aspect_links(aspects, lexicon, curation)
-    column_links = opinion_links(opinions, signs, lexicon, curation)
+    rows = aspect_links(aspects, meets_opinions, lexicon, curation)
+    profiles = {opinion: meets_aspects[opinion] for opinion in opinions}
+    columns = opinion_links(opinions, profiles, signs, lexicon, curation)
     earlier_aspects = parent.aspect_clusters if parent else {}
     earlier_opinions = parent.opinion_clusters if parent else {}
-    n_rows = settings.aspect_clusters or _cluster_count(aspects, row_links, _ASPECT_ROOM)
-    n_columns = settings.opinion_clusters or _cluster_count(opinions, column_links, _OPINION_ROOM)
+    n_rows = settings.aspect_clusters or rows.n_clusters
+    n_columns = settings.opinion_clusters or columns.n_clusters
     solver = CITCC(n_rows, n_columns, n_init=1, random_state=settings.seed)
     try:
         solver.fit(
             _matrix(cells, aspects, opinions),
-            row_links=row_links,
-            column_links=column_links,
+            row_links=rows.links,
+            column_links=columns.links,
             row_init=_earlier_labels(aspects, earlier_aspects, n_rows),
             column_init=_earlier_labels(opinions, earlier_opinions, n_columns),
             row_names=aspects,
@@ -78,19 +89,24 @@ def cluster_words(
     )
 
 
+def _profiles(cells: Counts, lexicon: Lexicon) -> tuple[Profiles, Profiles]:
+    """The points that each aspect meets, plain ones aside, and the topics that each opinion does."""
+    aspects: dict[str, Counter[str]] = defaultdict(Counter)
+    opinions: dict[str, Counter[str]] = defaultdict(Counter)
+    for (aspect, opinion), n in cells.items():
+        sense = lexicon.sense(opinion)
+        if sense.point not in (*PLAIN.values(), ABSENT):
+            aspects[aspect][min(sense.point, sense.opposite)] += n
+        opinions[opinion][lexicon.topics.get(aspect, aspect)] += n
+    return dict(aspects), dict(opinions)
+
+
 def _matrix(cells: Counts, aspects: Sequence[str], opinions: Sequence[str]) -> sparse.csr_array:
     row = {word: i for i, word in enumerate(aspects)}
     column = {word: i for i, word in enumerate(opinions)}
-    places = [row[a] for a, _ in cells], [column[o] for _, o in cells]
-    return sparse.csr_array((list(cells.values()), places), shape=(len(row), len(column)))
-
-
-def _cluster_count(words: Sequence[str], links: Sequence[Link], room: float) -> int:
-    """A cluster for each class that must stay apart, and room for the words left free."""
-    aparts = [link.classes for link in links if isinstance(link, Apart) and link.hard]
-    widest = max(aparts, key=len)
-    free = len(words) - sum(map(len, widest))
-    return len(widest) + min(free, len(aparts) + round(room * free))
+    kept = [(n, row[a], column[o]) for (a, o), n in cells.items() if o in column]
+    counts, *places = zip(*kept, strict=True)
+    return sparse.csr_array((counts, tuple(places)), shape=(len(row), len(column)))
 
 
 def _earlier_labels(words: Sequence[str], earlier: Mapping[str, int], n: int) -> list[int] | None:

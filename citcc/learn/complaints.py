@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from citcc.learn.corpus import NEW_WORD, Clause, Corpus
 from citcc.learn.vocabulary import fewest
@@ -11,7 +11,7 @@ from citcc.text.lexicon import ABSENT, MISCELLANY, Lexicon, grammar
 
 # The shapes of a complaint at the end of a clause: absence or refusal (没有窗户, 不制冷), and a
 # word that an aspect or a word like 经常 leads to (马桶堵了, 有蚊子).
-_ENDING = "(?=[FZ]*$)"
+_ENDING = "(?=[FZ]*(?:$|[TJ]))"
 _DENIED = re.compile(f"NS?u{_ENDING}")
 _LED_TO = re.compile(f"[AFDT]u{_ENDING}")
 _FAILURE = re.compile("^.不[^不]{1,2}$")  # 打不开, 睡不着
@@ -25,6 +25,7 @@ def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
     sides = Counter(clause.mood < 0 for clause in corpus.clauses if clause.mood)
     shaped: Counter[str] = Counter()
     contented: Counter[str] = Counter()
+    present: Counter[str] = Counter()
     company: dict[str, Counter[str]] = defaultdict(Counter)
     for clause in corpus.clauses:
         for complaint in _candidates(clause, corpus) if clause.mood else ():
@@ -32,10 +33,11 @@ def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
                 contented[complaint] += 1
                 continue
             shaped[complaint] += 1
+            present[complaint] += f"有{complaint}" in "".join(clause.words)
             for kind, word in zip(clause.shape, clause.words, strict=True):
                 if kind == kinds.ASPECT:
                     company[complaint][lexicon.topics.get(word, word)] += 1
-    enough = fewest(corpus) + 1
+    enough = max(3, fewest(corpus) // 2 + 1)
     frequent = {word for word, n in shaped.items() if n >= enough and word not in lexicon.kinds}
     # A single word is judged by all its uses, since extraction will take every one.
     uses: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
@@ -48,11 +50,33 @@ def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
     for word in sorted(frequent, key=lambda word: (-shaped[word], word)):
         low, high = max(uses[True][word], shaped[word]), max(uses[False][word], contented[word])
         lift = (low / sides[True]) / ((high + 1) / (sides[False] + 1))
-        if lift >= _LIFT and shaped[word] >= 0.25 * low and len(found) < _MOST_COMPLAINTS:
+        if lift >= _LIFT and shaped[word] >= 0.2 * low and len(found) < _MOST_COMPLAINTS:
             beside = company[word].items()
             aspect, n = max(beside, key=lambda item: (item[1], item[0]), default=(MISCELLANY, 0))
-            found[word] = aspect if n >= max(2, 0.2 * shaped[word]) else MISCELLANY
+            line = f"有{word} {word}" if 2 * present[word] > shaped[word] else word
+            found[line] = aspect if n >= max(2, 0.2 * shaped[word]) else MISCELLANY
     return dict(sorted(found.items()))
+
+
+def learn_faults(corpus: Corpus, aspects: Collection[str]) -> dict[str, str]:
+    """Nouns that looked like aspects but are complaints by being there at all: 有蚊子, 霉味."""
+    sides = Counter(clause.mood < 0 for clause in corpus.clauses if clause.mood)
+    uses: dict[str, Counter[str]] = {aspect: Counter() for aspect in aspects}
+    for clause in corpus.clauses:
+        for i, word in enumerate(clause.words) if clause.mood else ():
+            if word in uses:
+                before = clause.words[max(i - 3, 0) : i]
+                if kinds.NEGATION in clause.shape[max(i - 2, 0) : i]:
+                    uses[word]["missed" if clause.mood < 0 else "spared"] += 1
+                else:
+                    uses[word]["low" if clause.mood < 0 else "high"] += 1
+                    uses[word]["present"] += clause.mood < 0 and "有" in before
+    return {
+        word: MISCELLANY
+        for word, n in uses.items()
+        if n["present"] >= max(fewest(corpus), 0.2 * n["low"], 3 * n["missed"])
+        and n["low"] * sides[False] >= (1.5 if n["spared"] > n["missed"] else _LIFT) * n["high"] * sides[True]
+    }
 
 
 def _candidates(clause: Clause, corpus: Corpus) -> Iterator[str]:

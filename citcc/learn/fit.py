@@ -41,8 +41,7 @@ def fit_model(
     settings: TagSettings,
     parent: Model | None,
 ) -> Fit:
-    rows = zip(*(cooccurrence[c].to_pylist() for c in ("aspect", "opinion", "count")), strict=True)
-    every_phrase = {(aspect, opinion): n for aspect, opinion, n in sorted(rows)}
+    every_phrase, written = _column(cooccurrence, "count"), _column(cooccurrence, "written")
     model = Model(settings=settings, polarity=polarity, curation=curation)
     counts = {phrase: n for phrase, n in every_phrase.items() if not model.is_blocked(*phrase)}
     if not counts:
@@ -51,7 +50,8 @@ def fit_model(
         model, drafts, objective = _paper_drafts(cooccurrence, opinion_polarity, counts, model)
     else:
         model, drafts, objective = _shop_drafts(opinion_polarity, counts, model, parent)
-    model, warnings = curate(_with_tags(model, drafts, counts, parent), every_phrase, parent)
+    model = _with_tags(model, drafts, counts, written, parent)
+    model, warnings = curate(model, every_phrase, parent)
     used = {tag_id for phrase in counts if (tag_id := model.assign(*phrase)[1])}
     retired = {*parent.retired, *parent.tags} - set(model.tags) if parent else set()
     model = model.model_copy(
@@ -67,6 +67,11 @@ def fit_model(
         churn,
         warnings,
     )
+
+
+def _column(cooccurrence: pa.Table, name: str) -> Counts:
+    rows = zip(*(cooccurrence[c].to_pylist() for c in ("aspect", "opinion", name)), strict=True)
+    return {(aspect, opinion): n for aspect, opinion, n in sorted(rows)}
 
 
 def _shop_drafts(
@@ -103,9 +108,9 @@ def _paper_drafts(
     return model.model_copy(update=update), drafts, found.objective
 
 
-def _with_tags(model: Model, drafts: list[Draft], counts: Counts, parent: Model | None) -> Model:
+def _with_tags(model: Model, drafts: list[Draft], counts: Counts, written: Counts, parent: Model | None) -> Model:
     names = topic_names(model.aspect_clusters, counts, model.polarity.lexicon) | {ANY: MISCELLANY}
-    tags = lasting_tags(drafts, lasting_topics(names, counts, model, parent), model, parent)
+    tags = lasting_tags(drafts, lasting_topics(names, counts, model, parent), written, model, parent)
     slots, groups = {}, {}
     for draft, (tag_id, _) in zip(drafts, tags, strict=True):
         slots |= {slot_key(slot): tag_id for slot in draft.slots}

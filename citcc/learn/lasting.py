@@ -56,6 +56,7 @@ def lasting_topics(
 def lasting_tags(
     drafts: Sequence[Draft],
     topics: Mapping[int, tuple[str, str]],
+    written: Counts,
     model: Model,
     parent: Model | None,
 ) -> list[tuple[str, Tag]]:
@@ -71,7 +72,7 @@ def lasting_tags(
         draft, (topic_id, topic) = drafts[i], topics[drafts[i].topic]
         name = names.get(i)
         if not name:
-            candidates = tag_names(draft.phrases, topic, draft.sign, model.polarity.lexicon)
+            candidates = tag_names(draft.phrases, written, topic, draft.sign, model.polarity.lexicon)
             name = next(candidate for candidate in candidates if candidate not in used)
             used.add(name)
         tag_id = inherited.get(i) or new_id("t", f"{name} {draft.sign}", taken)

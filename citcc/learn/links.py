@@ -1,67 +1,102 @@
-"""The links that the word lists and the editors put on aspects and opinions."""
+"""The links that word lists, the crawl and editors put on aspects and opinions."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 
+from citcc.learn.kinship import Profiles, nearest_kin
 from citcc.model.curation import Curation
 from citcc.solver import Apart, Link, MustLink, Together
-from citcc.text.lexicon import ABSENT, MISCELLANY, PLAIN, WHOLE, Lexicon
+from citcc.text.lexicon import ABSENT, MISCELLANY, PLAIN, UNSPECIFIC, WHOLE, Lexicon
 
-# A character in more words than this says nothing of any two of them.
-_COMMON_CHARACTER = 25
+# A word this frequent, and akin to no other, keeps apart from the rest of its like.
+_FREQUENT = 8
+# The share of the other unlinked opinions that get a cluster's worth of room.
+_OPINION_ROOM = 0.5
+# Room for CITCC to refuse this share of the links to kin, those that lose most information.
+_SECOND_THOUGHTS = 0.1
+_KIN_WEIGHT = 1.0
 
 
-def aspect_links(aspects: Sequence[str], lexicon: Lexicon, curation: Curation) -> list[Link]:
-    """A domain's topics hold together and apart; other words lean to those spelt like them."""
+@dataclass(frozen=True)
+class Linked:
+    """One side's links, and the number of clusters that they call for."""
+
+    links: list[Link]
+    n_clusters: int
+
+
+def aspect_links(
+    aspects: Sequence[str], profiles: Profiles, lexicon: Lexicon, curation: Curation
+) -> Linked:
+    """A domain's topics hold together and apart; a learnt aspect leans to its nearest kin."""
     edited = _edited(curation)
-    topics = lexicon.topics | {MISCELLANY: MISCELLANY, WHOLE: WHOLE}
-    groups = _classes(aspects, {w: t for w, t in topics.items() if w not in edited or w == t})
-    reserved = [aspects.index(MISCELLANY), aspects.index(WHOLE)]
-    return [
-        *(Together(group, hard=True) for group in groups),
-        Apart(groups, hard=True),
-        Apart([reserved, [i for i in range(len(aspects)) if i not in reserved]], hard=True),
-        *_spelling_links(aspects, dict.fromkeys(aspects, 0), topics),
+    reserved = {MISCELLANY: MISCELLANY, WHOLE: WHOLE}
+    topics = {w: t for w, t in (lexicon.topics | reserved).items() if w not in edited or w == t}
+    free = [word for word in aspects if word not in topics]
+    kin = nearest_kin(profiles, set(free), reserved, nouns=True)
+    # A stray aspect under the wrong topic shows in a tag's quotes, so each is a topic until a link
+    # says otherwise.
+    heads = {word: word for word in free if word not in kin and word not in edited}
+    distinct = _with_kin(_unjoined(topics, curation) | heads, kin, edited)
+    links: list[Link] = [
+        *(Together(group, hard=True) for group in _classes(aspects, topics)),
+        Apart(_classes(aspects, distinct), hard=True),
+        Apart(_classes(aspects, {word: word in reserved for word in aspects}), hard=True),
+        *_kin_links(aspects, kin),
         *_curated_links(aspects, curation),
     ]
+    room = round(_SECOND_THOUGHTS * len(kin)) + len(edited.intersection(free))
+    return Linked(links, len(set(topics.values())) + len(heads) + room)
 
 
 def opinion_links(
-    opinions: Sequence[str], signs: Mapping[str, int], lexicon: Lexicon, curation: Curation
-) -> list[Link]:
-    """Synonyms hold together. Signs, measures, events and plain opinions stay apart.
+    opinions: Sequence[str],
+    profiles: Profiles,
+    signs: Mapping[str, int],
+    lexicon: Lexicon,
+    curation: Curation,
+) -> Linked:
+    """Synonyms hold together. Signs, listed points, events and plain opinions stay apart.
 
     `signs` leaves out an opinion whose sign depends on its aspect.
     """
     edited = _edited(curation)
     senses = {opinion: lexicon.sense(opinion) for opinion in opinions}
     points = {o: s.point for o, s in senses.items() if o not in edited or o == s.point}
-    free = {opinion for opinion in opinions if opinion in edited}
-    distinct = {
+    events = {opinion for opinion in opinions if lexicon.is_event(opinion)}
+    free = {opinion for opinion, sense in senses.items() if not sense.listed}
+    kinds = {
+        o: o if s.point in UNSPECIFIC else (signs.get(o, o), o in events, lexicon.split(o)[0])
+        for o, s in senses.items()
+    }
+    kin = nearest_kin(profiles, free, kinds, nouns=False)
+    heads = {
         opinion: point
         for opinion, point in points.items()
-        if point not in free and (senses[opinion].listed or _is_event(opinion, lexicon))
+        if opinion not in free
+        or (opinion not in kin and (opinion in events or _is_frequent(opinion, profiles)))
     }
-    plain = {
-        opinion: point in (*PLAIN.values(), ABSENT)
-        for opinion, point in points.items()
-        if point not in free
-    }
-    signed = {o: signs[o] for o in plain if o in signs and not senses[o].measure}
-    listed = {opinion for opinion, sense in senses.items() if sense.listed}
-    return [
+    unjoined = _unjoined(points, curation)
+    distinct = _with_kin({o: heads[o] for o in unjoined if o in heads}, kin, edited)
+    plain = {o: point in (*PLAIN.values(), ABSENT) for o, point in unjoined.items()}
+    signed = {o: signs[o] for o in unjoined if o in signs and not senses[o].measure}
+    links: list[Link] = [
         *(Together(group, hard=True) for group in _classes(opinions, points)),
         Apart(_classes(opinions, distinct), hard=True),
         Apart(_classes(opinions, plain), hard=True),
         Apart(_classes(opinions, _agreeing(signed, points)), hard=True),
-        *_spelling_links(opinions, {o: (s, o[0] == "不") for o, s in signed.items()}, listed),
+        *_kin_links(opinions, kin),
         *_curated_links(opinions, curation),
     ]
+    loose = sum(opinion not in kin and opinion not in heads for opinion in opinions)
+    room = min(loose, 2 + round(_OPINION_ROOM * loose))  # at least one for each sign
+    room += round(_SECOND_THOUGHTS * len(kin)) + len(edited.intersection(opinions))
+    return Linked(links, len(set(heads.values())) + room)
 
 
-def _is_event(opinion: str, lexicon: Lexicon) -> bool:
-    return lexicon.split(opinion)[1] in lexicon.homes
+def _is_frequent(word: str, profiles: Profiles) -> bool:
+    return word in profiles and profiles[word].total() >= _FREQUENT
 
 
 def _agreeing(signs: Mapping[str, int], points: Mapping[str, str]) -> dict[str, int]:
@@ -73,8 +108,28 @@ def _agreeing(signs: Mapping[str, int], points: Mapping[str, str]) -> dict[str, 
 
 
 def _edited(curation: Curation) -> set[str]:
-    """Words that an editor has linked, and so taken from the word lists' groups."""
+    """Words that an editor has linked. All but a group's own name leave their group."""
     return {word for words in curation.must_link + curation.cannot_link for word in words}
+
+
+def _unjoined(groups: Mapping[str, str], curation: Curation) -> dict[str, str]:
+    """The groups, with those that an editor has must-linked to an earlier one left out."""
+    joined = set()
+    for words in curation.must_link:
+        joined.update([word for word in words if groups.get(word) == word][1:])
+    return {word: group for word, group in groups.items() if group not in joined}
+
+
+def _with_kin(classes: Mapping[str, str], kin: Mapping[str, str], edited: set[str]) -> dict[str, str]:
+    """A word may join its kin or stand alone, but not join a third.
+
+    Its soft link cannot see to that: between equal distributions it costs nothing.
+    """
+    widened = dict(classes)
+    for word, other in kin.items():  # commoner words come first
+        if other in widened and word not in edited:
+            widened[word] = widened[other]
+    return widened
 
 
 def _classes(words: Sequence[str], keys: Mapping[str, Hashable]) -> list[list[int]]:
@@ -85,24 +140,9 @@ def _classes(words: Sequence[str], keys: Mapping[str, Hashable]) -> list[list[in
     return list(classes.values())
 
 
-def _spelling_links(
-    words: Sequence[str], keys: Mapping[str, Hashable], placed: Iterable[str]
-) -> list[Link]:
-    """Soft must-links between words of one key that share a character: 水润 and 滋润."""
-    sharing = defaultdict(list)
-    for index, word in enumerate(words):
-        if word in keys:
-            for character in sorted(set(word.removeprefix("不"))):
-                sharing[character, keys[word]].append(index)
-    fixed = set(placed)
-    pairs = {
-        (first, second)
-        for members in sharing.values()
-        if len(members) <= _COMMON_CHARACTER
-        for first, second in combinations(members, 2)
-        if words[first] not in fixed or words[second] not in fixed
-    }
-    return [MustLink(first, second) for first, second in sorted(pairs)]
+def _kin_links(words: Sequence[str], kin: Mapping[str, str]) -> list[Link]:
+    index = {word: i for i, word in enumerate(words)}
+    return [MustLink(index[word], index[other], _KIN_WEIGHT) for word, other in kin.items()]
 
 
 def _curated_links(words: Sequence[str], curation: Curation) -> list[Link]:

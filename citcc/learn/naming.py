@@ -20,51 +20,46 @@ def topic_names(clusters: Mapping[str, int], counts: Counts, lexicon: Lexicon) -
     return {clusters[word]: word for word in ranked}
 
 
-def tag_names(phrases: Counts, topic: str, sign: int, lexicon: Lexicon) -> Iterator[str]:
-    """Names for a tag, best first, without end."""
+def tag_names(
+    phrases: Counts, written: Counts, topic: str, sign: int, lexicon: Lexicon
+) -> Iterator[str]:
+    """Names for a tag, best first, without end.
+
+    `written` counts the mentions of each phrase that spell out its aspect.
+    """
     points: Counter[str] = Counter()
     for (_, opinion), n in phrases.items():
         points[lexicon.sense(opinion).point] += n
+    meanings = [p for (name, p), s in lexicon.plain.items() if name == topic and s == sign]
 
-    def merit(phrase: tuple[str, str]) -> tuple[float, tuple[str, str]]:
+    def merit(phrase: tuple[str, str]) -> tuple[float, float, tuple[str, str]]:
         aspect, opinion = phrase
         point = lexicon.sense(opinion).point
-        weight = float(points[point])
+        weight = points[point]
         if point in PLAIN.values():
-            # 电池耐用 says more than 电池好, even where it is written less.
-            weight *= 0.3 if opinion in _PLAIN_NAMES else 1e-6
-        elif (lexicon.topics.get(aspect), point) in lexicon.plain and point != ABSENT:
-            weight *= 1 if _is_first_meaning(topic, point, sign, lexicon) else 0.2
-        share = phrases[phrase] / points[point]
-        return weight * (
-            share * (3 if aspect == topic else 1) * (3 if opinion == point else 1)
-        ) ** 0.1, phrase
+            weight *= opinion in _PLAIN_NAMES
+        elif [point] == meanings[:1]:
+            weight *= 5  # 电池耐用 says more than 电池好, even where it is written less
+        usual = (3 if aspect == topic else 1) * (3 if opinion == point else 1)
+        return weight, usual * (written[phrase] + 0.01 * phrases[phrase]), phrase
 
-    ranked = sorted(phrases, key=merit, reverse=True)
-    for aspect, opinion in ranked:
-        if lexicon.sense(opinion).point in PLAIN.values() and opinion not in _PLAIN_NAMES:
-            break
-        yield _phrase_name(aspect, opinion, lexicon)
+    for weight, _, phrase in sorted(map(merit, phrases), reverse=True):
+        if weight:
+            yield _phrase_name(*phrase, lexicon)
     plain = topic + PLAIN[sign]
     yield plain
     yield from (f"{plain}{n}" for n in count(2))
 
 
-def _is_first_meaning(topic: str, point: str, sign: int, lexicon: Lexicon) -> bool:
-    meanings = (p for (name, p), s in lexicon.plain.items() if name == topic and s == sign)
-    return next(meanings, point) == point
-
-
 def _phrase_name(aspect: str, opinion: str, lexicon: Lexicon) -> str:
-    prefix, head = lexicon.split(opinion)
+    sense = lexicon.sense(opinion)
     if opinion == ABSENT:
         return ABSENT + aspect
-    if head in lexicon.homes:
+    if lexicon.is_event(opinion):
         # The first word of an event's line is its name: 降了 and 掉价 are 买后降价.
-        sense = lexicon.sense(opinion)
         return sense.point if sense.point in lexicon.senses else opinion
     if aspect in (WHOLE, MISCELLANY):
-        return opinion if len(opinion) > 1 else f"很{opinion}"
-    if aspect in opinion:
-        return opinion
-    return aspect + opinion
+        bare = len(opinion) == 2 and sense.sign > 0 and opinion[0] not in "不没有够"
+        graded = len(opinion) == 1 or bare
+        return f"很{opinion}" if graded else opinion
+    return opinion if aspect in opinion else aspect + opinion

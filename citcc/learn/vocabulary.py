@@ -9,11 +9,11 @@ from collections import Counter, defaultdict
 
 from citcc.learn.corpus import NEW_WORD, Corpus
 from citcc.text import lexicon as kinds
-from citcc.text.lexicon import MISCELLANY, PLAIN, WHOLE, Lexicon, grammar
+from citcc.text.lexicon import PLAIN, WHOLE, Lexicon, grammar
 from citcc.text.rules import Rules
 
 _AFTER_DEGREE = re.compile("D(?=Z?(u)(?:$|[FZTDON]))")
-_BEFORE_OPINION = re.compile("(?<![DN])([uB])(?=B?(?:F*[DN][DNFZ]*O|F*O(?:$|[FZTD])))")
+_BEFORE_OPINION = re.compile("(?<![DN])([uB])(?=B?F*(?:([DN])[DNFZ]*O|O[FZ]*$))")
 _SIGNED = re.compile("(N?)[DF]*([OE])")
 
 
@@ -66,7 +66,7 @@ def learn_opinions(corpus: Corpus) -> dict[str, int]:
     }
     moods = _moods(corpus, opinions)
     return {
-        word: 1 if moods[word] + 1.0 - 4 * grudging[word] / (graded[word] + 1) > 0 else -1
+        word: 1 if moods[word] + 0.6 - 4 * grudging[word] / (graded[word] + 1) > 0 else -1
         for word in sorted(opinions)
     }
 
@@ -99,7 +99,9 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
         for found in _BEFORE_OPINION.finditer(clause.shape):
             i = found.start(1)
             if found[1] != kinds.ATTRIBUTE or clause.shape[i - 1 : i] not in ("A", "u", "B"):
-                judged[clause.words[i]] += 1
+                # A verb is followed by a bare opinion in many other ways: 习惯好评.
+                is_verb = corpus.parts.get(clause.words[i]) == "v"
+                judged[clause.words[i]] += bool(found[2]) or not is_verb
         for before, word in zip(clause.words, clause.words[1:], strict=False):
             if before in words["pointer"]:
                 pointed[word] += 1
@@ -107,7 +109,7 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
     nouns = [
         word
         for word, n in sorted(judged.items())
-        if n >= enough
+        if n >= (3 if corpus.parts.get(word) == "n" and len(word) > 1 else enough)
         and word.isalpha()
         and word not in words["no_aspect"]
         and n >= corpus.counts[word] * _share_needed(word, corpus.parts.get(word, "x"), lexicon)
@@ -115,7 +117,7 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
     products = [
         word
         for word in nouns
-        if pointed[word] >= max(enough, 0.1 * pointed.total()) and word not in lexicon.attributes
+        if pointed[word] >= max(enough, 0.04 * corpus.counts[word], 0.012 * pointed.total()) and word not in lexicon.attributes
     ]
     return [word for word in nouns if word not in products], products
 
@@ -123,38 +125,48 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
 def _share_needed(word: str, part: str, lexicon: Lexicon) -> float:
     """How much of its use a word must spend before an opinion, by its part of speech."""
     if word in lexicon.attributes:
-        return 0.1
-    if part in ("n", "nz", "vn", "ng", "an", NEW_WORD, "nr", "ns", "l", "j"):
-        return 0.06 if len(word) > 1 else 0.15
-    if part in ("v", "s", "eng", "b", "x") and len(word) > 1:
-        return 0.2
+        return 0.1 if len(word) > 1 else math.inf
+    if part in ("n", "nz", "vn", "ng", "an", NEW_WORD, "nr", "j"):
+        return 0.05 if len(word) > 1 else 0.15
+    if part in ("v", "s", "ns", "l", "eng", "b", "x") and len(word) > 1:
+        return 0.15
     return math.inf
 
 
 def learn_implied(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
-    """For each opinion that keeps to one topic, that topic's aspect: 好吃 → 早餐."""
+    """The aspect of an opinion that stands alone.
+
+    It is the topic that the opinion and its synonyms keep to (好闻 → 味道), or failing that the
+    product as a whole, if reviewers often say it so (很滋润).
+    """
     rules = Rules(lexicon)
-    aspects: dict[str, Counter[str]] = defaultdict(Counter)
+    topics: dict[str, Counter[str]] = defaultdict(Counter)
+    own: dict[str, Counter[str]] = defaultdict(Counter)
     alone: Counter[str] = Counter()
     for clause in corpus.clauses:
         if kinds.OPINION in clause.shape:
-            for subject, opinion, _, _ in rules.read(
-                list(zip(clause.shape, clause.words, strict=True))
-            )[0]:
+            findings, _ = rules.read(list(zip(clause.shape, clause.words, strict=True)))
+            for subject, opinion, _, _ in findings:
                 head = lexicon.split(opinion)[1]
-                if subject:
-                    aspects[head][lexicon.topics.get(subject[0], subject[0])] += 1
+                if subject and subject[1] >= 0:
+                    topic = lexicon.topics.get(subject[0], subject[0])
+                    topics[lexicon.sense(head).point][topic] += 1
+                    own[head][topic] += 1
                 else:
                     alone[head] += 1
+    together: Counter[str] = Counter()
+    for head, n in alone.items():
+        together[lexicon.sense(head).point] += n
     enough, implied = fewest(corpus), {}
-    for head in sorted(alone):
-        sense = lexicon.senses.get(head)
-        if not sense or sense.point in PLAIN.values() or head in lexicon.homes:
+    for head in sorted(set(alone) - set(lexicon.homes) - grammar()["needs_aspect"]):
+        sense = lexicon.sense(head)
+        if sense.point in PLAIN.values() or (sense.measure and len(head) == 1):
             continue
-        used = aspects[head]
-        aspect, n = max(used.items(), key=lambda item: (item[1], item[0]), default=(MISCELLANY, 0))
-        if n >= enough and n >= 0.5 * used.total() and n >= 0.1 * alone[head] and not sense.measure:
-            implied[head] = aspect
-        elif len(head) > 1 and alone[head] >= max(5 * enough, 1.5 * used.total()):
+        used, unattached = topics[sense.point], together[sense.point]
+        topic, n = max(used.items(), key=lambda item: (item[1], item[0]), default=("", 0))
+        fits = own[head][topic] >= 0.1 * alone[head] - 1
+        if fits and n >= max(enough, 0.45 * used.total(), 0.25 * unattached):
+            implied[head] = topic
+        elif unattached >= max(3 * enough, 0.5 * used.total()):
             implied[head] = WHOLE
     return implied

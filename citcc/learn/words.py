@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from citcc.learn.complaints import learn_complaints
+from citcc.learn.complaints import learn_complaints, learn_faults
 from citcc.learn.corpus import read_corpus
 from citcc.learn.vocabulary import learn_implied, learn_nouns, learn_opinions, set_moods
 from citcc.settings.tags import TagSettings
@@ -47,8 +47,11 @@ def learn_words(sample: pa.Table, domain: Domain | None, settings: TagSettings) 
     if not _names_aspects(domain):
         aspects, products = learn_nouns(corpus, lexicon)
         lexicon = take_in(aspects=aspects, products=products)
+        faults = learn_faults(corpus, aspects)
+        kept = [word for word in aspects if word not in faults]
+        lexicon = take_in(aspects=kept, complaints={f"有{w} {w}": faults[w] for w in faults})
     words = {
-        "complaints": learn_complaints(corpus, lexicon),
+        "complaints": learnt.complaints | learn_complaints(corpus, lexicon),
         "implied": learn_implied(corpus, lexicon),
     }
     return _joined(learnt.model_copy(update=words), domain)
@@ -68,6 +71,6 @@ def _joined(learnt: Domain, domain: Domain | None) -> Domain:
         key: tuple(word for word in getattr(learnt, key) if word not in known)
         for key in ("positive", "negative", "products")
     }
-    complaints = {word: home for word, home in learnt.complaints.items() if word not in known}
+    complaints = {line: home for line, home in learnt.complaints.items() if known.keys().isdisjoint(line.split())}
     joined = given.over(learnt.model_copy(update={**new, "complaints": complaints}))
     return joined.model_copy(update={"learnt": learnt})

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal, Self, TypeVar
 
 from citcc.errors import InputError
@@ -11,7 +12,7 @@ from citcc.settings.section import Section
 from citcc.settings.tags import TagSettings
 from citcc.text.domain import Domain
 from citcc.text.extract import Extractor
-from citcc.text.lexicon import MISCELLANY, PLAIN
+from citcc.text.lexicon import MISCELLANY, PLAIN, UNSPECIFIC
 
 T = TypeVar("T")
 Slot = tuple[int, int, int]  # aspect cluster, opinion cluster, sign
@@ -97,19 +98,25 @@ class Model(Section):
         return own or self.slots[slot_key((topic, ANY, sign))]
 
     def slot(self, aspect: str, opinion: str) -> Slot:
-        sign: int | None = for_phrase(self.curation.polarity, aspect, opinion)
-        if sign is None:
-            score = self.polarity.score(aspect, opinion)
-            sign = (score > 0) - (score < 0)
         if self.settings.preset == "paper":
-            return ANY, ANY, sign
+            return ANY, ANY, 1 if self.polarity.score(aspect, opinion) > 0 else -1
         lexicon = self.polarity.lexicon
         home, point = lexicon.home(aspect, opinion), lexicon.sense(opinion).point
         topic = self.aspect_clusters.get(home, self.aspect_clusters[MISCELLANY])
-        means_plain = point in PLAIN.values() or (lexicon.topics.get(home), point) in lexicon.plain
+        # A learnt aspect takes on what the domain says of its topic: 房价高 is as bad as 价格高.
+        listed = self._listed_topics.get(topic, "")
+        sign: int | None = for_phrase(self.curation.polarity, aspect, opinion)
+        if sign is None:
+            score = lexicon.plain.get((listed, point)) or self.polarity.score(aspect, opinion)
+            sign = (score > 0) - (score < 0)
+        means_plain = point in UNSPECIFIC or (listed, point) in lexicon.plain
         if sign == 0 or (means_plain and not self._is_linked(opinion)):
             return topic, ANY, sign
         return topic, self.opinion_clusters.get(opinion, self.point_clusters.get(point, ANY)), sign
+
+    @cached_property
+    def _listed_topics(self) -> dict[int, str]:
+        return {self.aspect_clusters[name]: name for name in self.words.topics}
 
     def _is_linked(self, opinion: str) -> bool:
         """An editor's link outranks the word lists' view that an opinion is plain."""

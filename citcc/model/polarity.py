@@ -4,10 +4,11 @@ from functools import cached_property
 
 from citcc.settings.section import Section
 from citcc.text.domain import Domain
-from citcc.text.lexicon import ABSENT, EXCESS, PLAIN, Lexicon
+from citcc.text.lexicon import ABSENT, EXCESS, Lexicon, grammar
 
-# The SVM overrules the lexicon's guess only with a margin beyond this.
-_GUESS_WEIGHT = 0.35
+# The SVM overrules the lexicon's guess only with a margin beyond this. Contented reviews hold
+# many small complaints, so it takes more to turn a complaint into praise.
+_GUESS = {1: 0.4, 0: 0.0, -1: -0.65}
 
 
 class Polarity(Section):
@@ -29,7 +30,7 @@ class Polarity(Section):
             return float(guess)
         features = self.features(aspect, opinion).items()
         margin = sum(self.weights.get(name, 0.0) * value for name, value in features)
-        return max(-1.0, min(1.0, margin + (0 if self.svm_only else _GUESS_WEIGHT * guess)))
+        return max(-1.0, min(1.0, margin + (0 if self.svm_only else _GUESS[guess])))
 
     def guess(self, aspect: str, opinion: str) -> tuple[int, bool]:
         """The word lists' sign for a phrase, and whether it is beyond doubt."""
@@ -38,10 +39,13 @@ class Polarity(Section):
         topic = lexicon.topics.get(lexicon.home(aspect, opinion), "")
         if (topic, sense.point) in lexicon.plain:
             return lexicon.plain[topic, sense.point], True
-        if aspect in lexicon.adverse and (sense.measure or opinion == ABSENT):
-            return (-1 if sense.point == "浓" else 1 if sense.point == "淡" else -sense.sign), False
-        doubtful = sense.measure or not sense.listed or lexicon.split(opinion)[0] == EXCESS
-        return sense.sign, sense.point == PLAIN[0] or not doubtful
+        if aspect in lexicon.adverse:
+            prefix, head = lexicon.split(opinion)
+            less = head in grammar()["little"] or head == ABSENT
+            if less or head in grammar()["much"]:
+                return 1 if less != (prefix == "不") else -1, False
+        doubtful = sense.measure or not sense.listed
+        return sense.sign, not doubtful or lexicon.split(opinion)[0] == EXCESS
 
     def features(self, aspect: str, opinion: str) -> dict[str, float]:
         if self.svm_only:
@@ -55,7 +59,7 @@ class Polarity(Section):
         features = {
             "guess": 0.5 * self.guess(aspect, opinion)[0],
             f"{topic}|{opinion}": 0.5,
-            f"{topic}/{prefix if prefix == EXCESS else ''}{pole}": side,
+            f"{topic}/{pole}": side,
         }
         if not sense.listed:
             turn = -0.5 if prefix else 0.5

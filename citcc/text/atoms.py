@@ -10,7 +10,7 @@ _LONGEST_WORD = 8
 _MOST_TOKENS = 500_000
 _CONTENT = ASPECT + OPINION + EVENT + PRODUCT
 # Two characters are split only where they read as a phrase: 很快, 不大, 屏大, 快了, but not 大多.
-_PAIR = re.compile("[DNF][OE]|A[OD]|[OE][FZ]|N[SD]|[DFTN][DFN]")
+_PAIR = re.compile("[DNF][OE]|AO|[OE]Z|N[SD]|[DFTN][DFN]")
 
 
 class Atoms(dict[str, tuple[Atom, ...]]):
@@ -36,7 +36,8 @@ class Atoms(dict[str, tuple[Atom, ...]]):
         shape = "".join(kind for kind, _ in parts)
         if len(token) == 2:
             doubled = token[0] == token[1] and shape == OPINION * 2
-            return parts if doubled or _PAIR.fullmatch(shape) else whole
+            trailed = shape[0] in OPINION + EVENT and token[1] in "了啊呀哦啦吧呢得"
+            return parts if doubled or trailed or _PAIR.fullmatch(shape) else whole
         if UNKNOWN not in shape or any(k in _CONTENT and len(word) > 1 for k, word in parts):
             return parts
         return whole

@@ -34,7 +34,8 @@ def _line(value: Any) -> Any:
 Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
 Word = Annotated[str, BeforeValidator(lambda w: simplify(w) if isinstance(w, str) else w)]
 # Words that make one point, then optionally a stroke and their opposites: "便宜 实惠 / 贵".
-Lines = tuple[Annotated[str, BeforeValidator(_line)], ...]
+Line = Annotated[str, BeforeValidator(_line)]
+Lines = tuple[Line, ...]
 
 
 class Topic(Section):
@@ -56,6 +57,8 @@ class Domain(Section):
     brands: Words = ()
     # Nouns that take their owner's topic: the 速度 of 物流速度.
     attributes: Words = ()
+    # Words to keep whole and pass over: the 卡 of 保修卡 is no lag.
+    ignore: Words = ()
     topics: dict[Word, Topic] = {}
     synonyms: Lines = ()
     # Words with no links, for CITCC to place.
@@ -63,7 +66,7 @@ class Domain(Section):
     positive: Words = ()
     negative: Words = ()
     implied: dict[Word, Word] = {}
-    complaints: dict[Word, Word] = {}
+    complaints: dict[Line, Word] = {}
     # The part that a run learnt, kept apart so that it can outlive a change to the rest.
     learnt: "Domain | None" = None
 
@@ -89,7 +92,7 @@ class Domain(Section):
             _add(topics, mine.get(name, name), topic.model_copy(update={"aspects": kept}))
         for name, topic in self.topics.items():
             _add(topics, name, topic)
-        lists = "products", "brands", "attributes", "synonyms", "aspects", "positive", "negative"
+        lists = [key for key, words in self if isinstance(words, tuple)]
         return Domain(
             name=self.name or base.name,
             topics=topics,

@@ -36,6 +36,7 @@ _Phrase = tuple[str | None, str, int, int, int, int]
 # A clause's phrases, the aspect that it leaves to the next clause, and whether it is a heading.
 _Clause = tuple[tuple[_Phrase, ...], Subject | None, bool]
 _NOTHING: _Clause = ((), None, False)
+_LONGEST_HEADING = 5
 
 # Short clauses repeat, so their readings are kept; this many take about 60 MB.
 _REMEMBERED_CLAUSES, _REMEMBERED_LENGTH = 300_000, 10
@@ -138,13 +139,17 @@ class _Reader:
         tokens = self.segmenter.cut(clause[:-1] if heading else clause)
         atoms = list(chain.from_iterable(map(self.atoms.__getitem__, tokens)))
         findings, waiting = self.rules.read(atoms)
+        if heading and len(clause) <= _LONGEST_HEADING:
+            findings = []
         if waiting and not heading and (findings or waiting[1] > 2):
             waiting = None
         if not (findings or waiting or heading):
             return _NOTHING
         phrases: dict[tuple[str | None, str], _Phrase] = {}
         for subject, opinion, start, end in findings:
-            aspect, first, last = subject or (self._implied(opinion), -1, -1)
+            aspect, first, last = subject or (None, -1, -1)
+            if first < 0:
+                aspect = self._implied(opinion) or aspect
             phrases.setdefault((aspect, opinion), (aspect, opinion, first, last, start, end))
         return tuple(phrases.values()), waiting, heading
 

@@ -17,6 +17,7 @@ EXCESS = "偏"  # 有点大 and 太大 become 偏大
 MISCELLANY = "其他"  # the aspect of an event that has no topic
 WHOLE = "整体"  # the aspect of an opinion on the product itself
 PLAIN = {1: "好", 0: "一般", -1: "差"}  # the points of opinions that make no particular one
+UNSPECIFIC = (*PLAIN.values(), "高", "低")  # 服务水平高 says no more than 服务好
 
 _GRAMMAR_KINDS = {
     "filler": FILLER,
@@ -66,6 +67,7 @@ class Lexicon:
         self.topics = {aspect: name for name, group in domain.groups().items() for aspect in group}
         self._add_opinions(domain)
         for words, kind in (
+            (domain.ignore, UNKNOWN),
             (domain.attributes, ATTRIBUTE),
             (domain.aspects, ASPECT),
             (domain.products, PRODUCT),
@@ -99,20 +101,20 @@ class Lexicon:
 
     def _add_events(self, domain: Domain, events: Iterable[str]) -> None:
         loose = {word: MISCELLANY for word in events if word not in self.senses} | domain.complaints
-        for word, home in loose.items():
-            self.senses[word] = Sense(word, -1, f"不{word}", listed=False)
-            self.homes[word] = home
+        for line, home in loose.items():
+            self.homes.update(dict.fromkeys(self._add_line(line, -1, listed=False), home))
         for name, topic in domain.topics.items():
-            self.implied.update(dict.fromkeys(topic.implied, name))
+            points = {self.sense(word).point for word in topic.implied}
+            self.implied.update({w: name for w, s in self.senses.items() if s.point in points})
             for sign, lines in ((1, topic.praise), (-1, topic.complaints)):
                 for line in lines:
                     self.homes.update(dict.fromkeys(self._add_line(line, sign), name))
         self.kinds.update(dict.fromkeys(self.homes, EVENT))
 
-    def _add_line(self, line: str, sign: int, measure: bool = False) -> list[str]:
+    def _add_line(self, line: str, sign: int, listed: bool = True, measure: bool = False) -> list[str]:
         left, _, right = (side.split() for side in line.partition("/"))
         point = left[0] if left else f"不{right[0]}"
-        sense = Sense(point, sign, right[0] if right else f"不{point}", measure=measure)
+        sense = Sense(point, sign, right[0] if right else f"不{point}", listed, measure)
         self.senses.update(dict.fromkeys(left, sense) | dict.fromkeys(right, sense.negated()))
         return left + right
 
@@ -125,14 +127,15 @@ class Lexicon:
         return "", opinion
 
     def sense(self, opinion: str) -> Sense:
-        """An unknown opinion is a point of its own, with no sign."""
+        """An opinion that no list knows is a point of its own, and taken for praise."""
         prefix, head = self.split(opinion)
-        sense = self.senses.get(head)
-        if sense is None:
-            return Sense(opinion, 0, opinion, listed=False)
+        sense = self.senses.get(head) or Sense(head, 1, f"不{head}", listed=False)
         if prefix == EXCESS:
-            return sense._replace(sign=-1, measure=False)
+            return sense._replace(sign=-1, point=sense.point if sense.listed else opinion)
         return sense.negated() if prefix else sense
+
+    def is_event(self, opinion: str) -> bool:
+        return self.split(opinion)[1] in self.homes
 
     def home(self, aspect: str, opinion: str) -> str:
         """The aspect that decides a phrase's topic: 电池发热 is about heat, not the battery."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from citcc.text import lexicon as kinds
 from citcc.text.atoms import Atom
-from citcc.text.lexicon import ABSENT, EXCESS, PLAIN, Lexicon, grammar
+from citcc.text.lexicon import ABSENT, EXCESS, PLAIN, WHOLE, Lexicon, grammar
 
 Subject = tuple[str, int, int]  # aspect, start, end
 # The subject (None if the clause names none), the opinion, its start and its end.
@@ -23,6 +23,8 @@ _ASPECT_AHEAD = re.compile("(?:F*Z|F?)P?A")
 _NOTHING_AHEAD = re.compile("[FZS]*(?:$|[TJ])")
 _MEASURE_AHEAD = re.compile("[FZBDNT]*O")
 _ENDS_A_WORD = re.compile("$|[^uBP]")
+_ENDS_THE_CLAUSE = re.compile("[FZ]*$")
+_OF_THE_PRODUCT = re.compile("ZP")
 
 
 class Rules:
@@ -52,6 +54,7 @@ class _Reading:
         self.gap = 0  # unknown words since the subjects or their last opinion
         self.comparing = False
         self.skip_to = 0
+        self.product_at = -1
         self._reset_modifiers()
 
     def _reset_modifiers(self) -> None:
@@ -82,10 +85,34 @@ class _Reading:
             elif kind == kinds.UNREAL or self._is_other_product(i):
                 self.subjects = []
                 return
-            elif kind == kinds.PRODUCT and (self.served or self.gap):
-                self.subjects = []
-            elif kind != kinds.PRODUCT:
+            elif kind == kinds.PRODUCT:
+                self.product_at = -1 if self.comparing else i
+                if self.served or self.gap:
+                    self.subjects = []
+            elif (self.degree or self.negated) and self._is_new_opinion(i, word):
+                self._new_opinion(word, start, end)
+            else:
                 self._unknown()
+
+    def _is_new_opinion(self, i: int, word: str) -> bool:
+        """An unknown word that closes a clause such as 屏幕很… or 空调不… is an opinion too."""
+        if not self.subjects or self.served or self.gap or self.negation_gap and self.negated:
+            return False
+        cued = self.degree in self.words["strong_degree"] or self.degree in self.words["excess"]
+        return (
+            (cued or self.negation in self.words["refusal"])
+            and 1 < len(word) <= 4
+            and word not in self.words["no_opinion"]
+            and word >= "一"
+            and _ENDS_THE_CLAUSE.match(self.shape, i + 1) is not None
+        )
+
+    def _new_opinion(self, word: str, start: int, end: int) -> None:
+        if self.negated:
+            self._emit(self._normalised(word, "不"), self.negation_start, end)
+        else:
+            too = self.degree == "太" or self.degree in self.words["excess"]
+            self._emit(EXCESS + word if too else word, start, end)
 
     def _unknown(self) -> None:
         self.gap += not self.comparing
@@ -123,7 +150,7 @@ class _Reading:
     def _aspect(self, i: int, word: str, start: int, end: int) -> None:
         waiting = bool(self.subjects) and not self.served
         before = self.shape[i - 1] if i else ""
-        if waiting and word in self.lexicon.attributes and self.gap <= 1 and before != kinds.AND:
+        if waiting and self.gap <= 1 and before != kinds.AND and self._takes_owner(word):
             owner, first, last = self.subjects[-1]  # 物流速度 is about 物流
             self.subjects[-1] = (owner, first, end if start - last <= 1 else last)
         elif self.shape[i] == kinds.ATTRIBUTE:
@@ -143,6 +170,12 @@ class _Reading:
             self._absent(start)
             self._reset_modifiers()
 
+    def _takes_owner(self, word: str) -> bool:
+        """快递服务 is about delivery, but 餐厅服务 is about service and not the restaurant."""
+        if word in self.words["conduct"]:
+            return self.subjects[-1][0] in self.lexicon.topics
+        return word in self.lexicon.attributes
+
     def _absent(self, start: int) -> None:
         if self.lacking and self.negation_gap <= 1:
             self._emit(ABSENT, self.negation_start, start)
@@ -155,9 +188,12 @@ class _Reading:
     def _opinion(self, i: int, word: str, start: int, end: int) -> None:
         shape, sense = self.shape, self.lexicon.senses[word]
         after = shape[i + 1 : i + 2]
-        if word in ("好", "老") and after in ("O", "E"):  # 好漂亮 is "so pretty"
+        if word in ("好", "老", "异常", "严重") and after in ("O", "E"):  # 好漂亮 is "so pretty"
             self.degree = word
             return
+        if self.served and not self.gap and shape[i - 2 : i] in ("OZ", "OF", "EZ", "EF"):
+            if self.atoms[i - 1][1] in "的得" and sense.point in PLAIN.values():  # 快得不行
+                return None
         marked = self.degree or (self.negated and not self.negation_gap)
         # 大 and 可以 are opinions at the end of a phrase, and seldom in the middle of one.
         if (len(word) == 1 or word == "可以") and not marked:
@@ -167,7 +203,8 @@ class _Reading:
                 return self._unknown()
         if word in ("可以", "好") and i and self.atoms[i - 1][1] in ("还", "还算"):
             word = "还可以"
-        opinion = self._normalised(word, "不")
+        is_noun = self.lacking and sense.point == "有问题"  # 没有故障
+        opinion = self._normalised(word, ABSENT if is_noun else "不")
         too = self.degree in self.words["excess"] or (
             self.degree == "太" and word in self.words["overdone"]
         )
@@ -179,6 +216,8 @@ class _Reading:
         # 很漂亮的外观: the noun that follows, unless it has an opinion of its own.
         if noun and (not near or self.served or kinds.OF in noun[0]):
             at = noun.end() - 1
+            if not (marked or near) and (sense.sign < 0 or _OPINION_AHEAD.match(shape, at + 1)):
+                return self._unknown()  # 小屏 and 豪华房间 name a kind of thing
             if not _OPINION_AHEAD.match(shape, at + 1) and (kinds.OF in noun[0] or not near):
                 first = end + sum(len(word) for _, word in self.atoms[i + 1 : at])
                 aspect = self.atoms[at][1]
@@ -187,16 +226,27 @@ class _Reading:
         # 屏幕清晰很满意: plain praise after a point is about the purchase.
         if not near or (self.served and sense.point == PLAIN[sense.sign]):
             self.subjects = []
-            if len(word) == 1 and not marked and len(shape) > 2 and after != kinds.FILLER:
+            lone = len(word) == 1 and len(shape) > 2 and after not in ("F", "Z")
+            if not marked and (lone or not _ENDS_A_WORD.match(shape, i + 1)):
                 return self._unknown()
+            if sense.point not in PLAIN.values() and self._of_the_product(i, word):
+                self.subjects = [(WHOLE, -1, -1)]
         self._emit(opinion, start, end)
+
+    def _of_the_product(self, i: int, word: str) -> bool:
+        """酒店很旧, or 很旧的酒店."""
+        before = self.product_at >= 0 and not self.shape[self.product_at + 1 : i].strip("FDNT")
+        after = _OF_THE_PRODUCT.match(self.shape, i + 1) is not None
+        return (before or after) and word not in self.words["needs_aspect"]
 
     def _event(self, i: int, word: str, start: int, end: int) -> None:
         shape = self.shape
         if len(word) == 1 and not self.degree and not self.negated:
             # 卡 is "lags" in 很卡 and 玩游戏卡, and "card" in 双卡 and 卡槽.
             before = shape[i - 1] if i else kinds.FILLER
-            if before not in "FTAP" or not _ENDS_A_WORD.match(shape, i + 1):
+            following = self.atoms[i + 1][1] if i + 1 < len(shape) else ""
+            verbal = following in ("了", "得") or (following == "的" and shape[i + 2 : i + 3] != "A")
+            if not verbal and (before not in "FTAP" or not _ENDS_A_WORD.match(shape, i + 1)):
                 return self._unknown()
         start = self.negation_start if self.negated else start
         if self.lexicon.senses[word].sign < 0 and (ahead := _MEASURE_AHEAD.match(shape, i + 1)):
@@ -204,8 +254,9 @@ class _Reading:
             denied = ahead[0].count(kinds.NEGATION) % 2 == 1
             sense = self.lexicon.senses[measure]
             mild = measure in self.words["little"] or sense.point in (PLAIN[1], PLAIN[0])
-            if measure in self.words["much"] or mild:  # 发热不严重, 耗电少
-                self.negated ^= mild != denied
+            much = measure in self.words["much"]
+            if much or mild:  # 发热不严重, 耗电少
+                self.negated ^= much == denied
                 self.skip_to = ahead.end()
                 end += sum(len(word) for _, word in self.atoms[i + 1 : ahead.end()])
         if self.gap > 1 or self.served:
@@ -216,6 +267,8 @@ class _Reading:
         """The head with its negation, or nothing for the likes of 不是不错."""
         if not self.negated:
             return word
+        if word[0] == "有":
+            return f"没{word}"
         return "" if word[0] in "不没无" else negation + word
 
     def _emit(self, opinion: str, start: int, end: int) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 
 # About the frequency of an everyday word: enough to hold a domain word together, too little to
 # tear one out of a commoner word.
-_FREQUENCY = 4000
+_FREQUENCY = 12_000
 
 
 @dataclass(frozen=True)
