@@ -1,0 +1,185 @@
+"""The page, driven in headless Chromium."""
+
+import re
+from types import SimpleNamespace
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+from report.made_up import FORMULA, MARKUP, MENTION, publish
+
+from citcc.pipeline.summaries import write_summaries
+from citcc.report.strings import load_strings
+from citcc.settings.report import ReportSettings
+from citcc.store.run import open_run
+
+VIEWS = ("product", "compare", "category", "run")
+
+
+@pytest.fixture
+def report(planted):
+    return planted / "runs" / "night" / "report.html"
+
+
+def rows_of(output, table, product):
+    return [r for r in open_run(output).table(table).to_pylist() if r["product_id"] == product]
+
+
+def cells(page, rows, parts):
+    return [row.locator(parts).all_text_contents() for row in page.locator(rows).all()]
+
+
+def pick(page, picker, typed):
+    page.locator(f"{picker} input").fill(typed)
+    page.keyboard.press("Enter")
+
+
+def go(page, view):
+    page.locator(f"nav a[href*='view={view}']").click()
+    page.wait_for_selector(f".view.{view}")
+
+
+def test_picking_a_product_opening_a_tag_and_comparing_show_the_tables(planted, report, visit):
+    tags = rows_of(planted, "product_tags", "worse")
+    with visit(report) as page:
+        expect(page.locator("h1")).to_have_text("plain")
+        pick(page, ".picker", "WOR")
+        expect(page.locator("h1")).to_have_text("worse")
+        assert sorted(cells(page, "button.chip", "> *")) == sorted(
+            [tag["name"], f"{tag['reviews']:,}", f"{tag['share']:.1%}"] for tag in tags
+        )
+        complaints = page.locator(".tags.complaint .chip span").all_text_contents()
+        assert complaints == ["电池发热", "物流慢", "屏幕暗"]
+        assert sorted(cells(page, ".topic", ".name, .count")) == sorted(
+            [row["topic"], f"{row['negative']:,}", f"{row['positive']:,}"]
+            for row in rows_of(planted, "product_topics", "worse")
+        )
+
+        page.locator("button.chip", has_text="屏幕清晰").click()
+        clear = next(tag for tag in tags if tag["tag_id"] == "clear")
+        expect(page.locator("dialog .figure b").first).to_have_text(f"{clear['reviews']:,}")
+        quotes = [q for q in rows_of(planted, "product_quotes", "worse") if q["tag_id"] == "clear"]
+        expect(page.locator("q")).to_have_text([quote["clause"] for quote in quotes])
+        assert cells(page, "q", "mark") == [["屏幕", "清晰"]] * 3  # one follows an emoji
+        expect(page.locator(".phrases .chip span")).to_have_text(["屏幕 清晰"])
+        page.keyboard.press("Escape")
+
+        go(page, "compare")
+        page.locator(".side.second input").click()
+        page.get_by_role("option", name="quota").click()
+        expect(page.locator(".side.second input")).to_have_attribute("placeholder", "quota")
+        rival = {t["name"]: t["reviews"] for t in rows_of(planted, "product_tags", "quota")}
+        assert sorted(cells(page, "div.wings", "small, .name")) == sorted(
+            [f"{tag['reviews']:,}", tag["name"], f"{rival[tag['name']]:,}"] for tag in tags
+        )
+        assert cells(page, ".differences", ".tag-name") == [["屏幕清晰", "电池发热"], []]
+
+
+def test_a_quota_of_ratings_or_a_small_count_is_no_finding(report, visit):
+    with visit(report, "view=compare&a=plain&b=quota") as page:
+        expect(page.locator(".notice")).to_contain_text("评分构成不同")
+        expect(page.locator(".differences .empty")).to_have_count(2)
+        pick(page, ".side.second", "worse")
+        expect(page.locator(".notice")).to_have_count(0)
+    with visit(report, "view=product&a=tiny") as page:
+        expect(page.locator(".notice")).to_contain_text("评论很少")
+        expect(page.locator(".apart .tag-name")).to_have_count(0)
+
+
+def test_only_a_complaint_that_outruns_the_category_is_rising(report, visit):
+    with visit(report, "view=category") as page:
+        assert cells(page, ".alerts li", ".tag-name, a") == [["电池发热", "worse"]]
+        page.locator(".alerts a").click()
+        expect(page.locator(".rising .tag-name")).to_have_text(["电池发热"])
+        expect(page.locator(".rising circle")).to_have_count(12)
+        expect(page.locator(".apart .tag-name")).to_have_text(["屏幕清晰", "电池发热"])
+
+
+def test_the_run_view_shows_what_was_missed_and_what_changed(planted, report, visit):
+    products = open_run(planted).table("products").to_pydict()
+    with visit(report, "view=run") as page:
+        tagged = sum(products["tagged"]) / sum(products["reviews"])
+        expect(page.locator(".card.figures")).to_contain_text(f"{tagged:.1%}")
+        assert cells(page, ".reasons tbody tr", "td") == [["没有内容", "44", "0.8%"]]
+        expect(page.locator(".changes li")).to_contain_text(["gone · 物流慢", "电池发热"])
+        expect(page.locator(".untagged .chip span")).to_have_text(["第二次买了", MARKUP])
+        expect(page.locator(".heat tbody td")).to_have_count(3 * 8)
+
+
+@pytest.mark.parametrize("hostile", [MARKUP, FORMULA])
+def test_hostile_text_stays_text_and_no_view_overflows_a_phone(report, visit, hostile):
+    with visit(report, urlencode({"a": hostile}), width=360) as page:
+        expect(page.locator("h1")).to_have_text(hostile)
+        page.locator("button.chip").click()
+        expect(page.locator("q")).to_contain_text(hostile)
+        page.locator(".close").click()
+        for view in VIEWS:
+            go(page, view)
+            assert page.evaluate("document.images.length + document.scripts.length") == 2
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360
+            assert not re.search(r"NaN|undefined|null|\{\w+\}", page.inner_text("body"))
+
+
+def test_an_exported_page_holds_only_the_chosen_products(planted, cli, visit, tmp_path):
+    file = tmp_path / "client.html"
+    assert cli("export", planted, file, "--product", "worse", "--language", "en")[0] == 0
+    assert not re.search(r'"(plain|quota|tiny)|last-night|a warning about', file.read_text())
+    with visit(file) as page:
+        expect(page.locator("nav a")).to_have_text(["Product", "Category"])
+        expect(page.locator(".apart .tag-name")).to_have_text(["屏幕清晰", "电池发热"])
+
+
+def test_both_languages_have_the_same_strings_and_blanks():
+    def blanks(language):
+        strings = load_strings(language)
+        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in strings.items()}
+
+    assert blanks("zh") == blanks("en")
+
+
+def test_a_page_of_100_000_products_is_under_10_mb_and_says_so(spark, cli, visit, tmp_path):
+    tags = {
+        f"t{n}": SimpleNamespace(
+            name=f"标签{n}",
+            topic_id=f"{n % 30}",
+            topic=f"话题{n % 30}",
+            polarity=n % 3 - 1,
+            hidden=False,
+        )
+        for n in range(600)
+    }
+    # 400 products have 100 dated reviews and some 300 tags each, and the others one review.
+    values = [
+        "concat(md5(string(id)), '这个屏幕真的很清晰<')",
+        0,
+        "'屏幕'",
+        "'清晰'",
+        0,
+        1,
+        1,
+        2,
+        1,
+    ]
+    values.append("concat('t', pmod(hash(id, n), 600))")
+    fields = ", ".join(f"'{f.name}', {value}" for f, value in zip(MENTION, values, strict=True))
+    reviews = spark.range(139_600, numPartitions=2).selectExpr(
+        "string(id) AS review_id",
+        "concat('sku-', if(id < 40000, id % 400, id)) AS product_id",
+        "double(pmod(hash(id), 5) + 1) AS rating",
+        "date_add(date'2024-01-01', int(id % 97)) AS date",
+        f"transform(sequence(1, if(id < 40000, 4, 1)), n -> named_struct({fields})) AS mentions",
+    )
+    settings = ReportSettings(language="en")
+    write_summaries(spark, reviews, tags, str(tmp_path / "runs" / "night"), settings)
+    file = publish(spark, tmp_path, settings) / "report.html"
+    assert 8_000_000 < file.stat().st_size < 10_000_000
+    with visit(file, "a=sku-399") as page:
+        expect(page.locator("footer")).to_contain_text("holds 500 of 100,000 products")
+        expect(page.locator("footer")).to_contain_text("Quotes of rarer tags left out")
+        page.locator(".tags.complaint .chip").first.click()
+        expect(page.locator("q")).to_have_count(3)
+
+    assert '"sku-139599"' not in file.read_text()
+    assert "reviews: 1, tags: 1" in cli("show", tmp_path, "--product", "sku-139599")[1]
+    assert cli("export", tmp_path, tmp_path / "one.html", "--product", "sku-139599")[0] == 0
+    assert "这个屏幕真的很清晰" in (tmp_path / "one.html").read_text()
