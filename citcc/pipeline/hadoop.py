@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
@@ -38,14 +38,12 @@ class Files:
     """Paths are local paths or URIs. What the file system refuses is an `InputError`."""
 
     def __init__(self, spark: SparkSession) -> None:
-        self._jvm: Any = spark._jvm
+        jvm = cast(Any, spark._jvm)
         self._gateway: Any = spark.sparkContext._gateway
         self._conf = spark._jsparkSession.sessionState().newHadoopConf()
-        self._fs = self._jvm.org.apache.hadoop.fs
+        self._fs = jvm.org.apache.hadoop.fs
         self._path = self._fs.Path
-        self._checksummed = self._jvm.java.lang.Class.forName(
-            "org.apache.hadoop.fs.ChecksumFileSystem"
-        )
+        self._checksummed = jvm.java.lang.Class.forName("org.apache.hadoop.fs.ChecksumFileSystem")
 
     def qualify(self, path: str) -> str:
         """The absolute URI of `path`."""

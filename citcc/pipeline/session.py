@@ -37,6 +37,7 @@ JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 @contextmanager
 def command_session(verbose: bool = False, preload: str = "citcc") -> Iterator[SparkSession]:
     """A command's session and log. The module `preload` is imported while the JVM starts."""
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     importer = threading.Thread(target=import_module, args=[preload])
     importer.start()
     running = SparkSession.getActiveSession()
@@ -45,8 +46,7 @@ def command_session(verbose: bool = False, preload: str = "citcc") -> Iterator[S
     finally:
         importer.join()
     try:
-        with logging_to_stderr(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        with logging_to_stderr():
             yield spark
     finally:
         if running is None:

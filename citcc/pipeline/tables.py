@@ -15,7 +15,7 @@ def spark_schema(schema: pa.Schema) -> StructType:
 
 def collect(frame: DataFrame) -> pa.Table:
     """A bounded DataFrame on the driver, without a Python object for each value."""
-    if hasattr(frame, "toArrow"):
+    if hasattr(DataFrame, "toArrow"):
         return frame.toArrow()
     batches = frame._collect_as_arrow()  # Spark 3.5 has no public name for this
     return pa.Table.from_batches(batches, None if batches else to_arrow_schema(frame.schema))
