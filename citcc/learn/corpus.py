@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain, pairwise
 
 import pyarrow as pa
 
-from citcc.text.atoms import Atoms
+from citcc.text.atoms import split_token
 from citcc.text.clauses import clauses, simplify
 from citcc.text.lexicon import ASPECT, ATTRIBUTE, OPINION, UNKNOWN, Lexicon
 from citcc.text.segment import make_segmenter
@@ -42,8 +43,8 @@ class Corpus:
 
 
 def read_corpus(sample: pa.Table, lexicon: Lexicon, engine: str) -> Corpus:
-    segmenter = make_segmenter(engine, ((word, "n") for word in lexicon.kinds))
-    atoms = Atoms(lexicon)
+    segmenter = make_segmenter(engine, lexicon.kinds)
+    split = cache(partial(split_token, kinds=lexicon.kinds))
     parts: dict[str, str] = {}
     distinct: dict[str, Clause] = {}
     reviews = []
@@ -54,7 +55,7 @@ def read_corpus(sample: pa.Table, lexicon: Lexicon, engine: str) -> Corpus:
             if written not in distinct and len(written) <= _LONGEST_CLAUSE:
                 tagged = segmenter.tag(simplify(written))
                 parts.update(tagged)
-                words = [word for token, _ in tagged for _, word in atoms[token]]
+                words = [word for token, _ in tagged for _, word in split(token)]
                 distinct[written] = Clause(words, "")
             if written in distinct:
                 own.append(distinct[written])

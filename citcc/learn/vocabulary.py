@@ -6,11 +6,13 @@ Opinions follow degree words (很滋润), and aspects come just before those (�
 import math
 import re
 from collections import Counter, defaultdict
+from functools import cache, partial
 
 from citcc.learn.corpus import NEW_WORD, Corpus
 from citcc.text import lexicon as kinds
 from citcc.text.lexicon import PLAIN, WHOLE, Lexicon, grammar
-from citcc.text.rules import Rules
+from citcc.text.roles import role_of
+from citcc.text.rules import read
 
 _AFTER_DEGREE = re.compile("D(?=Z?(u)(?:$|[FZTDON]))")
 _BEFORE_OPINION = re.compile("(?<![DN])([uB])(?=B?F*(?:([DN])[DNFZ]*O|O[FZ]*$))")
@@ -139,17 +141,19 @@ def learn_implied(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
     It is the topic that the opinion and its synonyms keep to (好闻 → 味道), or failing that the
     product as a whole, if reviewers often say it so (很滋润).
     """
-    rules = Rules(lexicon)
+    role = cache(partial(role_of, lexicon=lexicon))
+    read_once = cache(read)
     topics: dict[str, Counter[str]] = defaultdict(Counter)
     own: dict[str, Counter[str]] = defaultdict(Counter)
     alone: Counter[str] = Counter()
     for clause in corpus.clauses:
         if kinds.OPINION in clause.shape:
-            findings, _ = rules.read(list(zip(clause.shape, clause.words, strict=True)))
-            for subject, opinion, _, _ in findings:
-                head = lexicon.split(opinion)[1]
-                if subject and subject[1] >= 0:
-                    topic = lexicon.topics.get(subject[0], subject[0])
+            findings, _ = read_once(tuple(map(role, clause.shape, clause.words)))
+            for subject, _, place, _, _ in findings:
+                head = clause.words[place] if place >= 0 else PLAIN[0]
+                if subject and subject.start >= 0:
+                    aspect = clause.words[subject.start]
+                    topic = lexicon.topics.get(aspect, aspect)
                     topics[lexicon.sense(head).point][topic] += 1
                     own[head][topic] += 1
                 else:

@@ -17,18 +17,18 @@ class Segmenter:
     tag: Callable[[str], list[tuple[str, str]]]
 
 
-def make_segmenter(engine: str, words: Iterable[tuple[str, str]]) -> Segmenter:
-    """A private segmenter that knows each (word, part of speech).
+def make_segmenter(engine: str, words: Iterable[str]) -> Segmenter:
+    """A private segmenter that knows these words, as nouns.
 
     The HMM is off: it guesses new words differently in each context, and is ten times slower.
     """
-    longer = sorted((word, part) for word, part in words if len(word) > 1)
+    longer = sorted(word for word in words if len(word) > 1)
     if engine == "rjieba":
         import rjieba
 
         rust = rjieba.Jieba()
-        for word, part in longer:
-            rust.add_word(word, _FREQUENCY, part)
+        for word in longer:
+            rust.add_word(word, _FREQUENCY, "n")
         return Segmenter(partial(rust.cut, hmm=False), partial(rust.tag, hmm=False))
 
     import jieba
@@ -39,8 +39,8 @@ def make_segmenter(engine: str, words: Iterable[tuple[str, str]]) -> Segmenter:
     # jieba's own cache file is in the shared temp folder, where another account may own it.
     with tempfile.TemporaryDirectory() as python.tmp_dir:
         python.initialize()
-    for word, part in longer:
-        python.add_word(word, _FREQUENCY, part)
+    for word in longer:
+        python.add_word(word, _FREQUENCY, "n")
     tagger = jieba.posseg.POSTokenizer(python)
     return Segmenter(
         partial(python.lcut, HMM=False),
