@@ -73,7 +73,7 @@ def paper_grouping(
     """Co-cluster a crawl's phrases with both kinds of link. `groups` is each topic's aspects."""
     problem = paper_problem(cooccurrence, opinion_polarity, groups, settings)
     solver = CITCC(
-        problem.n_aspect_clusters, problem.n_opinion_clusters, random_state=settings.seed
+        problem.n_aspect_clusters, problem.n_opinion_clusters, n_init=1, random_state=settings.seed
     )
     solver.fit(problem.counts, row_links=problem.aspect_links, column_links=problem.opinion_links)
     return PaperGrouping(

@@ -37,7 +37,8 @@ class CITCC(BaseEstimator):
     max_iter : int
         The most iterations in a start. Each is a step on the rows and one on the columns.
     tol : float
-        A step is made only if it lowers the objective by more than this many bits.
+        A step is made only if it lowers the objective by more than this many bits for each word
+        of its side, since a step's work grows with the words. 0 runs until no word gains.
     random_state : int, RandomState or None
 
     Attributes
@@ -59,7 +60,7 @@ class CITCC(BaseEstimator):
         *,
         n_init: int = 3,
         max_iter: int = 300,
-        tol: float = 1e-6,
+        tol: float = 1e-8,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_row_clusters = n_row_clusters

@@ -1,6 +1,7 @@
 """Hard links: must-linked words become one block, and cannot-links bar blocks from clusters."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -31,8 +32,9 @@ class HardLinks:
 
         # Blocks in the same classes obey the same bars, so the bars are kept for each such kind.
         classes = (self.blocks.T @ apart.members).tocsr().sorted_indices().sign()
-        keys = [part.tobytes() for part in np.split(classes.indices, classes.indptr[1:-1])]
-        numbers: dict[bytes, int] = {}
+        listed = classes.indices.tolist()
+        keys = [tuple(listed[start:end]) for start, end in pairwise(classes.indptr.tolist())]
+        numbers: dict[tuple[int, ...], int] = {}
         self._kind = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         self._example = np.unique(self._kind, return_index=True)[1]
         self._kinds = one_hot(self._kind, len(numbers)).T.tocsr()

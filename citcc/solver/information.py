@@ -8,11 +8,14 @@ from scipy import sparse
 from citcc.solver.arrays import Floats, Indices, cell_rows
 
 _TINY = np.finfo(float).tiny
-_CELLS_AT_ONCE = 1 << 22
+_CELLS_AT_ONCE = 1 << 21
 
 
 def x_log_x(values: Floats) -> Floats:
-    return values * np.log2(np.maximum(values, _TINY))
+    result = np.maximum(values, _TINY)
+    np.log2(result, out=result)
+    result *= values
+    return result
 
 
 def mutual_information(counts: sparse.csr_array) -> float:

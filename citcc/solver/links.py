@@ -7,7 +7,8 @@ holds in every result, and its weight is not used.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
+from textwrap import shorten
 
 import numpy as np
 from scipy import sparse
@@ -89,13 +90,19 @@ def check_links(links: Iterable[Link], names: Sequence[object], argument: str) -
             raise TypeError(f"{argument} takes MustLink, CannotLink, Together and Apart: {link!r}")
         if not (isinstance(link.weight, Real) and 0 <= link.weight < np.inf):
             raise ValueError(f"{argument}: a weight must be finite and 0 or more: {link.weight!r}")
-        seen = set()
-        for word in (word for members in link_classes(link) for word in members):
-            if not (isinstance(word, int | Integral) and 0 <= word < len(names)):
-                raise ValueError(f"{argument}: {word!r} is not an index from 0 to {len(names) - 1}")
-            if word in seen:
-                raise LinkConflict(f"{argument}: a link keeps {names[word]} apart from itself")
-            seen.add(word)
+        words = np.array([word for members in link_classes(link) for word in members])
+        if len(words) and not (
+            words.dtype.kind in "iu"
+            and words.ndim == 1
+            and 0 <= words.min() <= words.max() < len(names)
+        ):
+            raise ValueError(
+                f"{argument}: words must be indices from 0 to {len(names) - 1}, "
+                f"not as in {shorten(repr(link), 100)}"
+            )
+        if len(set(words.tolist())) < len(words):
+            twice = np.bincount(words).argmax()
+            raise LinkConflict(f"{argument}: a link keeps {names[twice]} apart from itself")
 
 
 class LinkTable:
@@ -104,6 +111,7 @@ class LinkTable:
     def __init__(self, links: Sequence[Link], n_words: int) -> None:
         classes = [(i, members) for i, link in enumerate(links) for members in link_classes(link)]
         self.links, self.n_words = links, n_words
+        self.weights = np.array([link.weight for link in links], dtype=float)
         self.link_of_class = np.array([i for i, _ in classes], dtype=np.intp)
         self.word = np.array([word for _, members in classes for word in members], dtype=np.intp)
         sizes = np.array([len(members) for _, members in classes], dtype=np.intp)

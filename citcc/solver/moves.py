@@ -14,7 +14,7 @@ def improve(view: View, labels: Indices, tol: float) -> tuple[Indices, float]:
 
     Every word's best move is priced exactly. Moves between different clusters do not affect one
     another, so a set of them gains the sum of their prices. A larger set is made in its place if
-    it proves to gain more. A step that gains no more than `tol` is not made.
+    it proves to gain more. A step that gains no more than `tol` a block is not made.
     """
     movers, targets, gains = _best_moves(view, labels)
     if not len(movers):
@@ -30,7 +30,7 @@ def improve(view: View, labels: Indices, tol: float) -> tuple[Indices, float]:
             best, gain = trial, fall
             break
         size //= 3
-    return (best, gain) if gain > tol else (labels, 0.0)
+    return (best, gain) if gain > tol * len(labels) else (labels, 0.0)
 
 
 def _best_moves(view: View, labels: Indices) -> tuple[Indices, Indices, Floats]:

@@ -50,97 +50,102 @@ def partner_mass(table: LinkTable, mass: Floats, apart: bool) -> Floats:
 
 
 class Costs(Protocol):
-    """A symmetric matrix over blocks: the cost of each two sharing a cluster."""
+    """A symmetric matrix over blocks: the cost of each two sharing a cluster.
 
-    def diagonal(self) -> Floats: ...
+    It is the product of `left` and a factor that is never written out. `members` is blocks by
+    clusters, so a product with it sums over each cluster's members.
+    """
 
-    def times(self, members: sparse.csr_array) -> Floats:
-        """Blocks by clusters: each block's summed cost with each cluster's members."""
+    left: sparse.csr_array
+
+    def right_times(self, members: sparse.csr_array) -> sparse.csr_array: ...
 
     def within(self, members: sparse.csr_array) -> float:
         """The summed cost of all pairs that share a cluster."""
+
+    def diagonal(self) -> Floats: ...
 
 
 class PairCosts:
     """Links between two words, as a sparse matrix."""
 
     def __init__(
-        self, table: LinkTable, d: Distances, reach: Floats, apart: bool, blocks: sparse.csr_array
+        self, table: LinkTable, d: Distances, scale: Floats, apart: bool, blocks: sparse.csr_array
     ) -> None:
         first, second = table.word.reshape(-1, 2).T
-        weight = np.array([link.weight for link in table.links])
-        a = weight * (d.mass[first] * reach[second] + reach[first] * d.mass[second]) / 2
-        costs = a * (apart * d.maximum - d.between(first, second))
-        half = sparse.csr_array((costs, (first, second)), shape=(table.n_words,) * 2)
-        self._matrix = (blocks.T @ (half + half.T) @ blocks).tocsr()
+        costs = table.weights * scale[first] * scale[second]
+        costs *= apart * d.maximum - d.between(first, second)
+        half = sparse.csr_array((costs, (first, second)), shape=(len(scale),) * 2)
+        self.left = (blocks.T @ (half + half.T) @ blocks).tocsr()
 
-    def diagonal(self) -> Floats:
-        return np.asarray(self._matrix.diagonal())
-
-    def times(self, members: sparse.csr_array) -> Floats:
-        return np.asarray((self._matrix @ members).toarray())
+    def right_times(self, members: sparse.csr_array) -> sparse.csr_array:
+        return members
 
     def within(self, members: sparse.csr_array) -> float:
-        return float((self._matrix @ members).multiply(members).sum() / 2)
+        return float((self.left @ members).multiply(members).data.sum() / 2)
+
+    def diagonal(self) -> Floats:
+        return np.asarray(self.left.diagonal())
 
 
 class GroupCosts:
-    """Group links, as the product features · pairing · featuresᵀ.
+    """Group links, as the product left · pairing · leftᵀ.
 
     ceiling - D(i, j) is u[i]·v[j] + v[i]·u[j], for u = (p, ceiling / 2 - own) and v = (log, 1).
-    Each class has its own copy of those features, so that only linked words meet.
+    Each class has its own columns of `left` for u and for v, so that only linked words meet.
     """
 
     def __init__(
-        self, table: LinkTable, d: Distances, reach: Floats, apart: bool, blocks: sparse.csr_array
+        self, table: LinkTable, d: Distances, scale: Floats, apart: bool, blocks: sparse.csr_array
     ) -> None:
         p, log = d.p[table.word], d.log[table.word]
         width, entries = p.shape[1] + 1, np.arange(len(table.word))
         entry = np.concatenate([cell_rows(p), entries])
         feature = np.concatenate([p.indices, np.full_like(entries, width - 1)])
         keys, key = np.unique(table.class_[entry] * width + feature, return_inverse=True)
-        word, weights = table.word[entry], np.array([link.weight for link in table.links])
-        root = np.sqrt(weights / 2)[table.link[entry]]
-        u = root * np.concatenate([p.data, apart * d.maximum / 2 - d.own[table.word]])
-        v = root * np.concatenate([log.data, np.ones(len(entries))])
-        cells = blocks.indices[word], key.astype(np.int32)
-        # The first of the four parts pairs with the last, the second with the third.
-        parts = [
-            sparse.csr_array((values * scale[word], cells), shape=(blocks.shape[1], len(keys)))
-            for values in (u, v)
-            for scale in (d.mass, reach)
-        ]
-        self._features = sparse.hstack(parts, format="csr")
-        self._transposed = self._features.T.tocsr()
-        self._swap = np.arange(4 * len(keys)).reshape(4, -1)[::-1].ravel()
+        word = table.word[entry]
+        factor = np.sqrt(table.weights)[table.link[entry]] * scale[word]
+        u = np.concatenate([p.data, apart * d.maximum / 2 - d.own[table.word]])
+        v = np.concatenate([log.data, np.ones(len(entries))])
+        cells, shape = (blocks.indices[word], key.astype(np.int32)), (blocks.shape[1], len(keys))
+        halves = [sparse.csr_array((factor * values, cells), shape=shape) for values in (u, v)]
+        self.left = sparse.hstack(halves, format="csr")
+        self._swap = np.roll(np.arange(2 * len(keys)), len(keys))
         self._links = None
         if apart:
             in_link = table.link_of_class[keys // width] * width + keys % width
             shared, index = np.unique(in_link, return_inverse=True)
-            self._links = sparse.block_diag([one_hot(index, len(shared))] * 4, format="csr")
+            self._links = one_hot(np.concatenate([index, index + len(shared)]), 2 * len(shared))
+
+    def _sums(self, members: sparse.csr_array) -> sparse.csr_array:
+        return (members.T.tocsr() @ self.left).T.tocsr()
 
     def _partners(self, sums: sparse.csr_array) -> sparse.csr_array:
         """What each class meets: its own sums, or those of its link's other classes."""
         if self._links is not None:
-            sums = self._links @ (self._links.T @ sums) - sums
+            sums = self._links @ (self._links.T.tocsr() @ sums) - sums
         return sums[self._swap]
 
-    def diagonal(self) -> Floats:
-        swapped = self._features[:, self._swap]
-        own = row_dots(self._features, swapped)
-        if self._links is None:
-            return own
-        return row_dots(self._features @ self._links, swapped @ self._links) - own
-
-    def times(self, members: sparse.csr_array) -> Floats:
-        partners = self._partners(self._transposed @ members)
-        if partners.nnz * 10 > partners.shape[0] * partners.shape[1]:
-            return np.asarray(self._features @ partners.toarray())
-        return np.asarray((self._features @ partners).toarray())
+    def right_times(self, members: sparse.csr_array) -> sparse.csr_array:
+        return self._partners(self._sums(members))
 
     def within(self, members: sparse.csr_array) -> float:
-        sums = self._transposed @ members
-        return float(sums.multiply(self._partners(sums)).sum() / 2)
+        sums = self._sums(members)
+        if self._links is None:
+            return _u_dot_v(sums)
+        return _u_dot_v(self._links.T.tocsr() @ sums) - _u_dot_v(sums)
+
+    def diagonal(self) -> Floats:
+        swapped = self.left[:, self._swap]
+        own = row_dots(self.left, swapped)
+        if self._links is None:
+            return own
+        return row_dots(self.left @ self._links, swapped @ self._links) - own
+
+
+def _u_dot_v(sums: sparse.csr_array) -> float:
+    half = sums.shape[0] // 2
+    return float(sums[:half].multiply(sums[half:]).data.sum())
 
 
 class Penalties:
@@ -164,15 +169,30 @@ class Penalties:
                 self._all_broken -= 0 if apart else part.within(one_cluster)
 
     def total(self, members: sparse.csr_array) -> float:
-        """Equations 4 and 5 summed over all pairs; `members` is blocks by clusters."""
+        """Equations 4 and 5 summed over all pairs."""
         return self._all_broken + sum(part.within(members) for part in self._parts)
 
-    def add_to(self, costs: Floats, members: sparse.csr_array) -> None:
-        """Add what each block pays in each cluster, while the others stay where they are."""
+    def add_to(self, costs: Floats, members: sparse.csr_array, some: Indices | None = None) -> None:
+        """Add what each block pays in each cluster, while the others stay where they are.
+
+        With `some`, which must be unplaced blocks, `costs` has rows for those alone.
+        """
         for part in self._parts:
-            costs += part.times(members)
-        placed = cell_rows(members)
-        costs[placed, members.indices] -= self._diagonal[placed]
+            left, right = part.left if some is None else part.left[some], part.right_times(members)
+            if right.nnz * 10 > right.shape[0] * right.shape[1]:
+                costs += left @ right.toarray()
+            else:
+                costs += (left @ right).toarray()
+        if some is None:
+            placed = cell_rows(members)
+            costs[placed, members.indices] -= self._diagonal[placed]
+
+    def merging_costs(self, members: sparse.csr_array) -> Floats:
+        """Clusters by clusters: how far the total rises if each two merge."""
+        costs = np.zeros((members.shape[1],) * 2)
+        for part in self._parts:
+            costs += (members.T.tocsr() @ part.left @ part.right_times(members)).toarray()
+        return costs
 
 
 def _costs(links: list[Link], d: Distances, apart: bool, blocks: sparse.csr_array) -> list[Costs]:
@@ -184,9 +204,10 @@ def _costs(links: list[Link], d: Distances, apart: bool, blocks: sparse.csr_arra
         if not isinstance(link, Together | Apart) and link.first != link.second
     ]
     tables = {PairCosts: LinkTable(pairs, len(d.mass)), GroupCosts: LinkTable(groups, len(d.mass))}
-    # Dividing by the mass of a word's partners keeps any number of links in scale with its data.
+    # A pair's a is its weight times both words' scales. Dividing by the mass of a word's partners
+    # keeps any number of links in proportion to the data.
     partners = np.sum([partner_mass(table, d.mass, apart) for table in tables.values()], axis=0)
-    reach = d.mass / np.where(partners > 0, partners, np.inf)
+    scale = d.mass / np.sqrt(np.where(partners > 0, partners, np.inf))
     return [
-        kind(table, d, reach, apart, blocks) for kind, table in tables.items() if len(table.word)
+        kind(table, d, scale, apart, blocks) for kind, table in tables.items() if len(table.word)
     ]

@@ -12,15 +12,10 @@ _SPARE_SEEDS = 16
 def resume(side: Side, labels: Indices, other_labels: Indices) -> Indices:
     """Keep what the hard links allow of `labels`, and put each other block where it costs least."""
     labels, homes = side.hard.repair(labels, side.mass, side.n_clusters)
-    unplaced = labels == UNPLACED
-    if not unplaced.any():
-        return labels
-    members = one_hot(labels, side.n_clusters)
-    costs = View(side, other_labels).move_costs(labels)
-    costs[side.hard.barred(members, homes) | (members.sum(axis=0) == 0)] = np.inf
-    cheapest = np.where(np.isfinite(costs.min(axis=1)), costs.argmin(axis=1), homes)
-    labels = np.where(unplaced, cheapest, labels)
-    return np.where(unplaced & side.hard.clashing(labels, side.n_clusters), homes, labels)
+    unplaced = np.flatnonzero(labels == UNPLACED)
+    if len(unplaced):
+        labels = _place(View(side, other_labels), labels, unplaced, homes)
+    return np.where(labels == UNPLACED, homes, labels)
 
 
 def seed(side: Side, other_labels: Indices, random: np.random.RandomState) -> Indices:
@@ -50,10 +45,12 @@ def _information(view: View) -> Floats:
     return joining_costs(words, words.sum(axis=0)[None])[:, 0] - own
 
 
-def _place(view: View, labels: Indices, blocks: Indices) -> Indices:
-    """Put `blocks` in their cheapest clusters; those that hard links shut out stay unplaced."""
-    costs = view.move_costs(labels)[blocks]
-    costs[view.side.hard.barred(one_hot(labels, view.n_clusters))[blocks]] = np.inf
+def _place(view: View, labels: Indices, blocks: Indices, homes: Indices | None = None) -> Indices:
+    """Put `blocks` in the cheapest clusters in use; those that hard links shut out stay unplaced."""
+    members, costs = one_hot(labels, view.n_clusters), view.placing_costs(labels, blocks)
+    np.putmask(
+        costs, view.side.hard.barred(members, homes)[blocks] | (members.sum(axis=0) == 0), np.inf
+    )
     placed = labels.copy()
     placed[blocks] = np.where(np.isfinite(costs.min(axis=1)), costs.argmin(axis=1), UNPLACED)
     return np.where(view.side.hard.clashing(placed, view.n_clusters), labels, placed)
@@ -62,9 +59,7 @@ def _place(view: View, labels: Indices, blocks: Indices) -> Indices:
 def _merge(view: View, labels: Indices) -> Indices:
     """Merge the cheapest two clusters until the side's number is left."""
     side, clusters, members = view.side, view.clusters(labels), one_hot(labels, view.n_clusters)
-    by_block = np.zeros(members.shape)
-    side.penalties.add_to(by_block, members)
-    links = members.T @ by_block * side.total
+    links = side.penalties.merging_costs(members) * side.total
     links[members.T @ side.hard.barred(members) > 0] = np.inf
     np.fill_diagonal(links, np.inf)
     costs = links + np.array([merging_costs(cluster, clusters) for cluster in clusters])

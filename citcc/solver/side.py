@@ -67,8 +67,14 @@ class View:
         """Blocks by clusters: what each block costs in each, if no other block moves."""
         clusters = self.clusters(labels)
         costs = joining_costs(self.words, clusters)
-        placed = np.flatnonzero(labels != UNPLACED)
-        costs[placed, labels[placed]] = staying_costs(self.words, clusters, labels)[placed]
+        costs[np.arange(len(labels)), labels] = staying_costs(self.words, clusters, labels)
         costs /= self.side.total
         self.side.penalties.add_to(costs, one_hot(labels, self.n_clusters))
+        return costs
+
+    def placing_costs(self, labels: Indices, unplaced: Indices) -> Floats:
+        """The same for some unplaced blocks alone."""
+        costs = joining_costs(self.words[unplaced], self.clusters(labels))
+        costs /= self.side.total
+        self.side.penalties.add_to(costs, one_hot(labels, self.n_clusters), unplaced)
         return costs

@@ -54,7 +54,7 @@ def equations_4_and_5(p, links, labels):
             partners[[pair.first, pair.second]] += mass[[pair.second, pair.first]]
         for pair in pairs:
             i, j = pair.first, pair.second
-            a = pair.weight * mass[i] * mass[j] * (1 / partners[i] + 1 / partners[j]) / 2
+            a = pair.weight * mass[i] * mass[j] / np.sqrt(partners[i] * partners[j])
             d = distance(smooth[i], smooth[j])
             assert 0 <= d <= d_max + 1e-12
             total += a * (d if kind is MustLink else d_max - d) * broken(pair, labels)
