@@ -1,5 +1,6 @@
 """`citcc preview`: how a crawl will be read."""
 
+import io
 import json
 import sys
 import tempfile
@@ -36,6 +37,8 @@ def preview(
     paths = paths or []
     if bool(paths) == bool(table):
         raise InputError("give either a PATH or --table NAME")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, JSON is UTF-8
+        sys.stdout.reconfigure(encoding="utf-8" if as_json else None, errors="replace")
     with tempfile.TemporaryDirectory(prefix="citcc-") as scratch:
         if table or any(map(is_remote, [*paths, config or ""])):
             from citcc.pipeline.reading_preview import fetch

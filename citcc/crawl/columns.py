@@ -49,7 +49,7 @@ def plain(name: str) -> str:
 
 
 def has_role(name: str, roles: Sequence[str] = tuple(_RANKS)) -> bool:
-    return any(_rank(name, role) is not None for role in roles)
+    return not _ranks(name).keys().isdisjoint(roles)
 
 
 def names_text(name: str, settings: InputSettings) -> bool:
@@ -139,9 +139,11 @@ def _find(column: str, names: Sequence[str]) -> str | None:
     return next((name for name in names if plain(name) == plain(column) != ""), None)
 
 
-def _rank(name: str, role: str) -> int | None:
-    ranks = _RANKS[role]
-    return ranks.get(plain(name), ranks.get(plain(_WRAPPER.sub("", name))))
+@lru_cache(maxsize=4096)
+def _ranks(name: str) -> dict[str, int]:
+    """The roles that a name suggests, each with its place among that role's names."""
+    spellings = (plain(_WRAPPER.sub("", name)), plain(name))
+    return {role: ranks[s] for role, ranks in _RANKS.items() for s in spellings if s in ranks}
 
 
 def _by_name(names: Sequence[str], decided: Roles) -> Roles:
@@ -150,7 +152,7 @@ def _by_name(names: Sequence[str], decided: Roles) -> Roles:
     for role in _RANKS:
         if role in decided or (role == "follow_up" and "text" in decided):
             continue
-        if ranked := [(rank, name) for name in free if (rank := _rank(name, role)) is not None]:
+        if ranked := [(_ranks(name)[role], name) for name in free if role in _ranks(name)]:
             roles[role] = (min(ranked)[1],)
             free.remove(roles[role][0])
     return roles

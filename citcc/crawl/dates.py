@@ -21,24 +21,25 @@ _NAMED_MONTH = re.compile(rf"({'|'.join(_MONTHS)})[a-z]*")
 
 
 def read_dates(column: pa.Array, order: str | None) -> pa.Array:
-    """Days, null where a cell has none. With no `order`, 01/02/2024 is refused."""
+    """Days, null where a cell has none. 01/02/2024 needs an `order`, or a telling neighbour."""
     if pa.types.is_timestamp(column.type) and column.type.tz:
         column = column.cast(pa.timestamp(column.type.unit, "+08:00"))
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return column.cast(pa.date32(), safe=False)
     days = pc.replace_substring_regex(labels(column), _TIME, "")  # leaves few distinct values
+    order = order or _evident_order(days.drop_null().unique().to_pylist())
     return map_distinct(days, lambda cell: _day(cell, order), pa.date32())
 
 
-def _day(cell: str, order: str | None) -> date | None:
+def _day(cell: str, order: str) -> date | None:
     try:
-        day = _parse(unicodedata.normalize("NFKC", cell).lower(), order)
+        day = _parse(_tidy(cell), order)
     except (ValueError, OverflowError):
         return None
     return day if day and 1990 <= day.year < 2100 else None
 
 
-def _parse(cell: str, order: str | None) -> date | None:
+def _parse(cell: str, order: str) -> date | None:
     if found := _YEAR_FIRST.search(cell) or _COMPACT.fullmatch(cell):
         return _date(*map(int, found.groups()))
     if re.fullmatch(r"\d{5}(\.\d+)?", cell):
@@ -47,7 +48,6 @@ def _parse(cell: str, order: str | None) -> date | None:
         return datetime.fromtimestamp(int(cell[:10]), CHINA).date()
     if found := _YEAR_LAST.fullmatch(cell):
         first, second, last = map(int, found.groups())
-        order = order or _evident_order(cell, first, second, last)
         if order == "ymd":
             return _date(first, second, last)
         return _date(last, second, first) if order == "dmy" else _date(last, first, second)
@@ -57,12 +57,30 @@ def _parse(cell: str, order: str | None) -> date | None:
     return None
 
 
-def _evident_order(cell: str, first: int, second: int, last: int) -> str:
-    if last < 100 or (first != second and max(first, second) <= 12):
+def _evident_order(cells: list[str]) -> str:
+    """The one order in which all dates such as 13/02/2024 make sense."""
+    orders, doubtful = set(), None
+    for found in filter(None, (_YEAR_LAST.fullmatch(_tidy(cell)) for cell in cells)):
+        first, second, last = map(int, found.groups())
+        if last >= 100 and first == second:
+            continue
+        doubtful = doubtful or found[0]
+        if last < 100:
+            orders |= {"ymd", "dmy"}
+        elif first > 12 >= second or "." in found[0]:  # nobody writes the month first with dots
+            orders.add("dmy")
+        elif second > 12 >= first:
+            orders.add("mdy")
+    if doubtful and len(orders) != 1:
         raise InputError(
-            f"the date {cell} can be read in more than one way; set --date-order to dmy, mdy or ymd"
+            f"the date {doubtful} can be read in more than one way; "
+            "set --date-order to dmy, mdy or ymd"
         )
-    return "dmy" if first > 12 else "mdy"
+    return orders.pop() if orders else "dmy"
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).lower()
 
 
 def _date(year: int, month: int, day: int) -> date:

@@ -5,7 +5,6 @@ import io
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -20,6 +19,7 @@ _ONE_COLUMN = "\udcfe"  # a delimiter that no decoded text has
 _DELIMITERS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", "\x01": "^A"}
 _NAMED_ONLY = "，"  # too common in reviews to be believed without a header
 _EVEN_SHARE = 0.8
+_CODE_COLUMNS = 3  # with fewer, a review's own numbered list could pass for rows
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,16 @@ def delimited_table(
     else:
         name = f"cells separated by {_DELIMITERS.get(delimiter, repr(delimiter))}"
         dialect = _find_quoting(lines, _Dialect(delimiter))
-    rows = _rows(iter(partial(text.readline, LONGEST_CELL), ""), dialect)
+    rows = _rows(_lines(text), dialect)
     return Table(name, grid_blocks(rows, settings), text.encoding)
+
+
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    """Each line, cut to `LONGEST_CELL`."""
+    while line := text.readline(LONGEST_CELL):
+        yield line
+        while len(line) == LONGEST_CELL and not line.endswith(("\r", "\n")):
+            line = text.readline(LONGEST_CELL)
 
 
 def _rows(lines: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
@@ -59,13 +67,15 @@ def _rows(lines: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
     def feed() -> Iterator[str]:
         while line := (again.popleft() if again else next(fresh, "")):
             taken.append(line)
+            if len(line) == LONGEST_CELL:
+                raise csv.Error
             yield line.lstrip("\ufeff") if len(taken) == 1 else line  # appended files have more
 
     number, width = 1, 0
     while True:
         try:
             for cells in dialect.reader(feed()):
-                if len(taken) > 1 and _swallowed_rows(taken, cells, width, dialect):
+                if len(taken) > 1 and _swallowed_rows(taken, width, dialect):
                     raise csv.Error
                 if len(cells) > 1 or (cells and cells[0].strip(" \t\u3000\x1a")):
                     yield number, record.BAD_BYTES if INVALID in "".join(taken) else cells
@@ -80,13 +90,16 @@ def _rows(lines: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
             taken.clear()
 
 
-def _swallowed_rows(lines: list[str], cells: list[str], width: int, dialect: _Dialect) -> bool:
-    """Whether a stray quote was closed by another, rows later: each line is then a whole row."""
-    return (
-        width > 1
-        and all(line.count(dialect.delimiter) >= width - 1 for line in lines)
-        and (len({line.count(dialect.delimiter) for line in lines}) == 1)
-    )
+def _swallowed_rows(lines: list[str], width: int, dialect: _Dialect) -> bool:
+    """Whether a stray quote was closed by another, rows later.
+
+    Each line is then a whole row, with its ids and numbers in the same columns.
+    """
+    if any(line.count(dialect.delimiter) != width - 1 for line in lines):
+        return False
+    columns = zip(*(line.split(dialect.delimiter) for line in lines), strict=True)
+    codes = sum(all(cell.strip() and cell.isascii() for cell in column) for column in columns)
+    return codes >= _CODE_COLUMNS
 
 
 def _literally(line: str, dialect: _Dialect) -> list[str] | str:

@@ -18,6 +18,7 @@ from citcc.errors import InputError
 from citcc.settings.input import InputSettings
 
 STARTS_JSON = re.compile(r'\s*(\[\s*)*([\w$.]+\()?\{\s*["}]|\s*\[\s*(\]\s*$|"[^"\n]*"\s*[,\]])')
+_ROWS_AS_LISTS = re.compile(r'\s*\[[^{]*?["\d]\s*\][\s,]*\[\s*["\d]')
 _DEEPEST = 5
 _SIDE_LIST = re.compile(WORDS["side_lists"], re.IGNORECASE)
 
@@ -25,6 +26,8 @@ Fields = dict[str, Any]
 
 
 def json_table(text: io.TextIOWrapper, head: str, settings: InputSettings) -> Table:
+    if _ROWS_AS_LISTS.match(head):
+        raise InputError("its rows are JSON lists, whose cells have no names; write objects or CSV")
     name = "JSON array" if head.lstrip().startswith("[") else "JSON objects"
     return Table(name, _blocks(text, _Keys(settings)), text.encoding)
 
@@ -77,7 +80,7 @@ def _reviews(value: Any, keys: _Keys, depth: int = 0) -> Iterator[Fields | str]:
     elif isinstance(value, str) and value.strip():
         yield {"text": value}
     elif not value or not isinstance(value, dict):
-        yield record.BAD_JSON if value and not isinstance(value, str) else record.EMPTY
+        yield record.BAD_JSON if isinstance(value, list) else record.EMPTY
     else:
         fields = _flat(value)
         lists = _review_lists(fields, keys) if depth < _DEEPEST else None
@@ -97,7 +100,7 @@ def _flat(fields: Fields, prefix: str = "") -> Fields:
     """Nested objects as `user.name`."""
     if not prefix and dict not in set(map(type, fields.values())):
         return fields
-    flat = {}
+    flat: Fields = {}
     for key, value in fields.items():
         if isinstance(value, dict) and prefix.count(".") < _DEEPEST:
             flat |= _flat(value, f"{prefix}{key}.")

@@ -91,9 +91,9 @@ def _refuse_foreign(head: bytes, name: str) -> None:
 
 def _encoding(head: bytes) -> str:
     if len(head) == _HEAD_BYTES:
-        # End on a whole character: in none of the encodings does a byte under 0x30 begin a longer
-        # one, save in UTF-16, where an even length sees to it.
-        ends = (end for end in range(len(head), 0, -2) if head[end - 1] < 0x30)
+        # End on a whole character: no byte under 0x30 is the start of a longer one.
+        step = 2 if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else 1
+        ends = (end for end in range(len(head), 0, -step) if head[end - 1] < 0x30)
         head = head[: next(ends, len(head))]
     encoding = find_encoding(head)
     if encoding is None:

@@ -29,10 +29,12 @@ def find_header(rows: Sequence[Sequence[Any]], settings: InputSettings) -> tuple
         names = [cell for cell in cells if isinstance(cell, str) and len(cell) <= _LONGEST_NAME]
         if any(names_text(name, settings) for name in names):
             known = sum(has_role(name) or is_given(name, settings) for name in names)
-            # One such word alone may be a review, unless the rows above are narrower, as titles are.
+            # One such word alone may be a review, unless only narrower titles are above it.
             if _filled(cells) > widest or known > (best[1] if best else 1):
                 best = (index, known)
         widest = max(widest, _filled(cells))
+        if best and best[1] > 2:
+            break
     return best
 
 

@@ -18,8 +18,8 @@ _CHUNK = 1 << 18
 _MARGIN = 1 << 10  # longer than anything that stands between two values
 _LONGEST_VALUE = WHOLE_FILE_BYTES // 2  # in characters
 _BETWEEN = re.compile(r"(?:[\s,\]);\ufeff\x1a]+|\[(?=\s*[\[\]{\"]|\s*$)|[\w$.]{1,200}\()*+")
-# Numbers stay as they are written, so that a long id loses no digit.
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_UNINDENTED = re.compile(r"\n[^\s\]}]")
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)  # ids keep all digits
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,15 @@ def json_values(text: TextIO) -> Iterator[tuple[Any, int]]:
     window = _Window(text)
     while window.skip_to_value():
         start = window.at
+        if window.text[start] not in '{"':
+            yield from [(Damage(record.BAD_JSON), 0)] * window.skip_damage(cut_off=False)
+            continue
         try:
             value, end = _DECODER.raw_decode(window.text, start)
         except json.JSONDecodeError as error:
             unfinished = error.msg.startswith("Unterminated") or error.pos > len(window.text) - 16
             if not (unfinished and window.extend()):
-                window.skip_damage(unfinished)
-                yield Damage(record.BAD_JSON), 0
+                yield from [(Damage(record.BAD_JSON), 0)] * window.skip_damage(unfinished)
             continue
         except RecursionError:
             raise InputError("its JSON is nested too deeply to be a crawl") from None
@@ -76,8 +78,8 @@ class _Window:
                 self.at = between.end() if between else self.at
                 return self.at < len(self.text)
 
-    def skip_damage(self, cut_off: bool) -> None:
-        """Go to the next line that opens a value as this one did."""
+    def skip_damage(self, cut_off: bool) -> int:
+        """Go to the next line that opens a value as this one did; return the rows passed."""
         indent = self.text[self.text.rfind("\n", 0, self.at) + 1 : self.at]
         own_line = len(indent) < _MARGIN and not indent.strip(" \t[,\ufeff")
         if not own_line and not cut_off and "\n" not in self.text[self.at :].rstrip():
@@ -87,9 +89,15 @@ class _Window:
             )
         depth = len(indent) if own_line else 0
         opener = re.compile(rf"\n[ \t\[,]{{0,{depth}}}(?:[\w$.]+\()?\[?\{{")
-        while not (found := opener.search(self.text, self.at)):
-            self.at = max(self.at, len(self.text) - _MARGIN)
+        rows = 1
+        while True:
+            found = opener.search(self.text, self.at)
+            end = found.start() if found else max(self.at, self.text.rfind("\n"))
+            rows += len(_UNINDENTED.findall(self.text, self.at, end))
+            self.at = end
+            if found:
+                return rows
             if not self.extend():
+                rows += bool(_UNINDENTED.match(self.text, self.at))
                 self.at = len(self.text)
-                return
-        self.at = found.start() + 1
+                return rows

@@ -10,7 +10,7 @@ from citcc.crawl.values import map_distinct
 from citcc.crawl.words import WORDS
 from citcc.errors import InputError
 
-_NUMBER = r"([-+]?\d+(?:[.,]\d+)?)"
+_NUMBER = r"([-+]?\d+(?:[.,]\d+)?(?:e[-+]\d\d?)?)"
 _BARE = re.compile(rf"(?:评分:?)?{_NUMBER}分?")
 _STARS = re.compile(rf"(?:.*star[-_]?)?{_NUMBER}(?:颗?星级?(?:[好中差]评)?|stars?|★)?")
 _TENTHS = re.compile(r".*(?:star|str|rank|rating)[-_]?([1-5][05])(?:-t)?")  # a page's CSS class

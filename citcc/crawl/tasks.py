@@ -2,7 +2,7 @@
 
 import codecs
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from citcc.crawl.shares import Share
 from citcc.errors import InputError
 from citcc.settings.input import InputSettings
 
-Batches = Iterable[pa.RecordBatch]
+Batches = Iterator[pa.RecordBatch]
 
 
 def read_local(
@@ -49,14 +49,14 @@ def read_streamed(shares: Sequence[Share], settings: InputSettings, batches: Bat
 
 
 def read_rows(
-    names: Sequence[str], layout: Layout, origin: Origin, settings: InputSettings, batches: Batches
+    loaded: Sequence[str], layout: Layout, origin: Origin, settings: InputSettings, batches: Batches
 ) -> Batches:
-    """Read a DataFrame's batches, whose last column numbers the rows."""
+    """Read a DataFrame's batches, which have the `loaded` columns and then the rows' numbers."""
     for batch in batches:
         *cells, rows = batch.columns
-        data = pa.RecordBatch.from_arrays(cells, batch.schema.names[:-1])
+        data = pa.RecordBatch.from_arrays(cells, list(loaded))
         try:
-            yield to_records(arrow_block(data, names, rows.to_numpy()), layout, origin, settings)
+            yield to_records(arrow_block(data, loaded, rows.to_numpy()), layout, origin, settings)
         except InputError as error:
             yield unreadable(origin.source, error)
             return

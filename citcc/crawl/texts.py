@@ -10,7 +10,9 @@ from citcc.crawl import record
 from citcc.crawl.values import NULL, is_missing
 from citcc.crawl.words import WORDS
 
-_PLACEHOLDER = rf"^[^\pL\pN]*(?:{'|'.join(WORDS['placeholders'])})[^\pL\pN]*$"
+# RE2 compiles these anew for each block, so they keep clear of large classes such as \pL.
+_MARKS = r"[\s\x{3000}.,!~()\[\]。，！～（）【】…]*"
+_PLACEHOLDER = rf"^{_MARKS}(?:{'|'.join(WORDS['placeholders'])}){_MARKS}$"
 _REPLY = rf"(?s)(?:^|\s+){WORDS['reply']}.*"
 
 

@@ -12,6 +12,9 @@ from citcc.crawl.words import WORDS
 NULL = pa.scalar(None, pa.string())
 _MISSING = pa.array(WORDS["missing"])
 _EXACT_BELOW = 1e15  # a spreadsheet keeps 15 digits
+_GROUPED = r"^[1-9]\d{0,2}(?:[, \x{a0}\x{202f}]\d{3})+$|^[1-9]\d{0,2}(?:\.\d{3}){2,}$"
+_WRAPPED = r"""^(?:="(\w+)"|'(\d+)|(\d+)\.00?)$"""
+_DRESSED = f"{_GROUPED}|{_WRAPPED}"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,9 +41,13 @@ def string_array(cells: Sequence[Any]) -> pa.Array:
 
 def strings(column: pa.Array) -> pa.Array:
     kind = column.type
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        try:
+            column.validate(full=True)
+        except pa.ArrowInvalid:  # Spark and Hive store any bytes in a string column
+            return strings(column.cast(pa.large_binary()))
         return column.cast(pa.string())
-    if pa.types.is_temporal(kind):
+    if pa.types.is_integer(kind) or pa.types.is_temporal(kind):
         return column.cast(pa.string())
     if pa.types.is_floating(kind):
         return map_distinct(column.cast(pa.float64()), spell, pa.string())
@@ -53,22 +60,33 @@ def is_missing(column: pa.Array) -> pa.Array:
 
 def labels(column: pa.Array) -> pa.Array:
     """Short values such as ids: trimmed, and null where there is none."""
+    if column.null_count == len(column):
+        return pa.nulls(len(column), pa.string())
     column = pc.utf8_trim_whitespace(strings(column))
-    return pc.if_else(is_missing(column), NULL, column)
+    missing = pc.is_in(column, _MISSING)
+    return pc.if_else(missing, NULL, column) if missing.true_count else column
 
 
 def identifiers(column: pa.Array) -> pa.Array:
-    """Ids without what pandas adds (`12.0`) or people add to keep Excel off them (`="12"`)."""
+    """Ids without what pandas and spreadsheets dress them in: 12.0, ="12", '12 and 1,200."""
     column = labels(column)
-    dressed = r"""^(?:="(\w+)"|'(\d+)|(\d+)\.0+)$"""
-    if pc.any(pc.match_substring_regex(column, dressed)).as_py():
-        return pc.replace_substring_regex(column, dressed, r"\1\2\3")
-    return column
+    if _all_plain(column) or not pc.match_substring_regex(column, _DRESSED).true_count:
+        return column
+    grouped = pc.match_substring_regex(column, _GROUPED)
+    column = pc.if_else(grouped, pc.replace_substring_regex(column, r"\D", ""), column)
+    return pc.replace_substring_regex(column, _WRAPPED, r"\1\2\3")
 
 
 def is_rounded(ids: pa.Array) -> pa.Array:
     """Which ids a spreadsheet turned into the likes of 1.16E+10."""
+    if _all_plain(ids):
+        return pa.repeat(False, len(ids))
     return pc.match_substring_regex(ids, r"^\d([.,]\d+)?[eE]\+\d+$").fill_null(False)
+
+
+def _all_plain(ids: pa.Array) -> bool:
+    """The usual case, which is far quicker to see than a pattern is to compile and match."""
+    return not pc.ascii_is_alnum(ids).false_count
 
 
 def map_distinct(column: pa.Array, convert: Callable[[Any], Any], kind: pa.DataType) -> pa.Array:

@@ -71,8 +71,9 @@ def read_frame(
     except InputError as error:
         raise InputError(refusal(name, error)) from None
     columns = [F.col("`" + column.replace("`", "``") + "`") for column in needed]
-    rows = frame.select(*columns, (F.monotonically_increasing_id() + 1).alias("citcc_row"))
-    read = partial(read_rows, names, layout, Origin(name, name), settings)
+    rows = frame.select(*columns, F.monotonically_increasing_id() + 1)
+    rows = rows.toDF(*(f"c{n}" for n in range(len(needed) + 1)))  # mapInArrow trips over dots
+    read = partial(read_rows, needed, layout, Origin(name, name), settings)
     return _mapped(rows, read, then, schema)
 
 
@@ -102,7 +103,7 @@ def _mapped(
     frame: DataFrame, read: Callable[[Batches], Batches], then: Step | None, schema: pa.Schema
 ) -> DataFrame:
     def task(batches: Batches) -> Batches:
-        return iter(read(batches)) if then is None else map(then, read(batches))
+        return read(batches) if then is None else map(then, read(batches))
 
     return frame.mapInArrow(task, spark_schema(schema))
 
