@@ -75,7 +75,8 @@ def learn_faults(corpus: Corpus, aspects: Collection[str]) -> dict[str, str]:
         word: MISCELLANY
         for word, n in uses.items()
         if n["present"] >= max(fewest(corpus), 0.2 * n["low"], 3 * n["missed"])
-        and n["low"] * sides[False] >= (1.5 if n["spared"] > n["missed"] else _LIFT) * n["high"] * sides[True]
+        and n["low"] * sides[False]
+        >= (1.5 if n["spared"] > n["missed"] else _LIFT) * n["high"] * sides[True]
     }
 
 

@@ -108,9 +108,13 @@ def _paper_drafts(
     return model.model_copy(update=update), drafts, found.objective
 
 
-def _with_tags(model: Model, drafts: list[Draft], counts: Counts, written: Counts, parent: Model | None) -> Model:
+def _with_tags(
+    model: Model, drafts: list[Draft], counts: Counts, written: Counts, parent: Model | None
+) -> Model:
     names = topic_names(model.aspect_clusters, counts, model.polarity.lexicon) | {ANY: MISCELLANY}
-    tags = lasting_tags(drafts, lasting_topics(names, counts, model, parent), written, model, parent)
+    tags = lasting_tags(
+        drafts, lasting_topics(names, counts, model, parent), written, model, parent
+    )
     slots, groups = {}, {}
     for draft, (tag_id, _) in zip(drafts, tags, strict=True):
         slots |= {slot_key(slot): tag_id for slot in draft.slots}

@@ -43,7 +43,9 @@ def nearest_kin(
             others = {j for character in spelling for j in holders[character]}
             others.update(well_known if is_well_known else ())
             candidates = sorted(j for j in others if kinds.get(words[j]) == kinds.get(word))
-            likeness = (vectors[candidates] @ vectors[[i]].T).toarray().ravel() if candidates else []
+            likeness = (
+                (vectors[candidates] @ vectors[[i]].T).toarray().ravel() if candidates else []
+            )
             margins = [
                 (alike - _needed(spelling, _stem(words[j]), is_well_known, nouns), -j)
                 for j, alike in zip(candidates, likeness, strict=True)

@@ -72,7 +72,9 @@ def lasting_tags(
         draft, (topic_id, topic) = drafts[i], topics[drafts[i].topic]
         name = names.get(i)
         if not name:
-            candidates = tag_names(draft.phrases, written, topic, draft.sign, model.polarity.lexicon)
+            candidates = tag_names(
+                draft.phrases, written, topic, draft.sign, model.polarity.lexicon
+            )
             name = next(candidate for candidate in candidates if candidate not in used)
             used.add(name)
         tag_id = inherited.get(i) or new_id("t", f"{name} {draft.sign}", taken)

@@ -120,7 +120,9 @@ def _unjoined(groups: Mapping[str, str], curation: Curation) -> dict[str, str]:
     return {word: group for word, group in groups.items() if group not in joined}
 
 
-def _with_kin(classes: Mapping[str, str], kin: Mapping[str, str], edited: set[str]) -> dict[str, str]:
+def _with_kin(
+    classes: Mapping[str, str], kin: Mapping[str, str], edited: set[str]
+) -> dict[str, str]:
     """A word may join its kin or stand alone, but not join a third.
 
     Its soft link cannot see to that: between equal distributions it costs nothing.

@@ -6,13 +6,13 @@ Opinions follow degree words (很滋润), and aspects come just before those (�
 import math
 import re
 from collections import Counter, defaultdict
-from functools import cache, partial
+from itertools import accumulate
 
 from citcc.learn.corpus import NEW_WORD, Corpus
 from citcc.text import lexicon as kinds
+from citcc.text import scan
 from citcc.text.lexicon import PLAIN, WHOLE, Lexicon, grammar
-from citcc.text.roles import role_of
-from citcc.text.rules import read
+from citcc.text.reader import Words
 
 _AFTER_DEGREE = re.compile("D(?=Z?(u)(?:$|[FZTDON]))")
 _BEFORE_OPINION = re.compile("(?<![DN])([uB])(?=B?F*(?:([DN])[DNFZ]*O|O[FZ]*$))")
@@ -119,7 +119,8 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
     products = [
         word
         for word in nouns
-        if pointed[word] >= max(enough, 0.04 * corpus.counts[word], 0.012 * pointed.total()) and word not in lexicon.attributes
+        if pointed[word] >= max(enough, 0.04 * corpus.counts[word], 0.012 * pointed.total())
+        and word not in lexicon.attributes
     ]
     return [word for word in nouns if word not in products], products
 
@@ -141,23 +142,20 @@ def learn_implied(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
     It is the topic that the opinion and its synonyms keep to (好闻 → 味道), or failing that the
     product as a whole, if reviewers often say it so (很滋润).
     """
-    role = cache(partial(role_of, lexicon=lexicon))
-    read_once = cache(read)
+    words = Words(lexicon)
+    judging = (clause.words for clause in corpus.clauses if kinds.OPINION in clause.shape)
+    tokens = [token for clause in judging for token in (*clause, "\n")]
+    rows = words.scan(tokens, list(accumulate(map(len, tokens))))
     topics: dict[str, Counter[str]] = defaultdict(Counter)
     own: dict[str, Counter[str]] = defaultdict(Counter)
     alone: Counter[str] = Counter()
-    for clause in corpus.clauses:
-        if kinds.OPINION in clause.shape:
-            findings, _ = read_once(tuple(map(role, clause.shape, clause.words)))
-            for subject, _, place, _, _ in findings:
-                head = clause.words[place] if place >= 0 else PLAIN[0]
-                if subject and subject.start >= 0:
-                    aspect = clause.words[subject.start]
-                    topic = lexicon.topics.get(aspect, aspect)
-                    topics[lexicon.sense(head).point][topic] += 1
-                    own[head][topic] += 1
-                else:
-                    alone[head] += 1
+    for aspect, head, start in rows[:, [scan.ASPECT, scan.HEAD, scan.ASPECT_START]].tolist():
+        aspect, head = words.spellings[aspect], words.spellings[head]
+        if start >= 0:
+            topics[lexicon.sense(head).point][lexicon.topics.get(aspect, aspect)] += 1
+            own[head][lexicon.topics.get(aspect, aspect)] += 1
+        elif head:
+            alone[head] += 1
     together: Counter[str] = Counter()
     for head, n in alone.items():
         together[lexicon.sense(head).point] += n

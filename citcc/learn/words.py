@@ -71,6 +71,10 @@ def _joined(learnt: Domain, domain: Domain | None) -> Domain:
         key: tuple(word for word in getattr(learnt, key) if word not in known)
         for key in ("positive", "negative", "products")
     }
-    complaints = {line: home for line, home in learnt.complaints.items() if known.keys().isdisjoint(line.split())}
+    complaints = {
+        line: home
+        for line, home in learnt.complaints.items()
+        if known.keys().isdisjoint(line.split())
+    }
     joined = given.over(learnt.model_copy(update={**new, "complaints": complaints}))
     return joined.model_copy(update={"learnt": learnt})

@@ -111,7 +111,9 @@ class Lexicon:
                     self.homes.update(dict.fromkeys(self._add_line(line, sign), name))
         self.kinds.update(dict.fromkeys(self.homes, EVENT))
 
-    def _add_line(self, line: str, sign: int, listed: bool = True, measure: bool = False) -> list[str]:
+    def _add_line(
+        self, line: str, sign: int, listed: bool = True, measure: bool = False
+    ) -> list[str]:
         left, _, right = (side.split() for side in line.partition("/"))
         point = left[0] if left else f"不{right[0]}"
         sense = Sense(point, sign, right[0] if right else f"不{point}", listed, measure)

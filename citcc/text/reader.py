@@ -1,142 +1,126 @@
-"""Reading a whole review by the phrase rules, fast.
+"""From reviews to the numbers that the compiled rules read, and from their rows to mentions."""
 
-Each character gets a byte: the code of its word's role, or 0 inside a word. Without the zeros
-that is the review's shape, from which one pattern cuts the stretches worth reading. Few stretches
-are new, so nearly all the work on a review is done by the segmenter and by C.
-"""
+import struct
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
-import re
-from itertools import compress, count
-from typing import Any
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from citcc.text import rules
+from citcc.text import roles, scan
 from citcc.text.atoms import split_token
-from citcc.text.clauses import CLAUSE, LONGEST_CLAUSE, blank_markup, simplify
-from citcc.text.lexicon import UNKNOWN, WHOLE, Lexicon
-from citcc.text.roles import Role, role_of
+from citcc.text.clauses import CLAUSE, blank_markup, simplify
+from citcc.text.lexicon import WHOLE, Lexicon
+from citcc.text.mention import MENTION, Mention
+from citcc.text.reading import FORMS
 from citcc.text.segment import make_segmenter
 
-_STOP = 1
-# Words that mean nothing alone take codes from 2, and all others from 64.
-_GLUE_KINDS, _FIRST_CORE_CODE = "uFZTJS", 64
-_STRETCH = re.compile(
-    b"[\x02-\x3f]?[\x40-\xff](?:[\x02-\x3f]{0,5}[\x40-\xff]){0,60}[\x02-\x3f]{0,3}\x01?"
-)
-_HEADING_ENDS = re.compile("[\n:]|$")
-_LONGEST_HEADING, _HEADING_REACH = 4, 40
-# Each of the two memories takes about 60 MB when full.
-_MOST_REMEMBERED = 250_000
-
-# Each finding as plain integers (aspect start and end, prefix, head, opinion start and end), and
-# the places of an aspect left waiting. No aspect is -2, and the product itself -1.
-_Reading = tuple[tuple[tuple[int, int, str, int, int, int], ...], tuple[int, int] | None]
-_NOTHING: _Reading = ((), None)
-_UNWRITTEN: Any = (None, None)
+_WORD = struct.Struct(f"{len(scan.WORD_FIELDS)}q")
+_MARKS = {":": roles.COLON, "\n": roles.NEWLINE}
+_MOST_TOKENS = 200_000  # about 60 MB
+_CHARACTERS_AT_ONCE = 200_000
 
 
-class _Codes(dict[str, bytes]):
-    """Token → a byte for each of its characters."""
+class Words(dict[str, bytes]):
+    """Token → its words as `scan` takes them, worked out on first sight."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__()
-        self.lexicon = lexicon
-        self.roles: dict[int, Role] = {}
-        self._codes: dict[Role, int] = {}
+        self._lexicon, self._implied = lexicon, lexicon.implied | lexicon.homes
+        self.forget()
+
+    def forget(self) -> None:
+        self.clear()
+        self.spellings = ["", WHOLE]
+        self._numbers = {word: number for number, word in enumerate(self.spellings)}
+
+    def scan(self, tokens: Iterable[str], review_ends: Sequence[int]) -> np.ndarray:
+        """The rules' rows. Their word numbers hold until the next call."""
+        if len(self) > _MOST_TOKENS:
+            self.forget()
+        packed = b"".join(map(self.__getitem__, tokens))
+        words = np.frombuffer(packed, np.int64).reshape(-1, len(scan.WORD_FIELDS))
+        return scan.scan(words, np.array(review_ends, np.int64))
 
     def __missing__(self, token: str) -> bytes:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        if CLAUSE.fullmatch(token) and not token.endswith(":"):
-            atoms = split_token(token, self.lexicon.kinds)
-            codes = b"".join(self._code(*atom).ljust(len(atom[1]), b"\0") for atom in atoms)
+        if CLAUSE.match(token) and not token.endswith(":"):
+            packed = b"".join(self._pack(*atom) for atom in split_token(token, self._lexicon.kinds))
         else:
-            codes = bytes([_STOP]) * len(token)
-        self[token] = codes
-        return codes
+            packed = _WORD.pack(roles.END | _MARKS.get(token[-1], 0), len(token), 0, 0)
+        self[token] = packed
+        return packed
 
-    def _code(self, kind: str, word: str) -> bytes:
-        role = role_of(kind, word, self.lexicon)
-        if role not in self._codes:
-            first = _STOP + 1 if kind in _GLUE_KINDS else _FIRST_CORE_CODE
-            code = self._codes[role] = next(c for c in count(first) if c not in self.roles)
-            self.roles[code] = role
-        return bytes([self._codes[role]])
+    def _pack(self, kind: str, word: str) -> bytes:
+        role = roles.role_of(kind, word, self._lexicon)
+        implied = self._number(self._implied.get(word, ""))
+        return _WORD.pack(role, len(word), self._number(word), implied)
 
-
-class _Readings(dict[bytes, _Reading]):
-    """Stretch → what the rules find in it."""
-
-    def __init__(self, roles: dict[int, Role]) -> None:
-        super().__init__()
-        self.roles = roles
-
-    def __missing__(self, stretch: bytes) -> _Reading:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        roles = [self.roles[code] for code in stretch if code != _STOP]
-        if stretch[-1] != _STOP:
-            roles.append(Role(UNKNOWN))  # the clause goes on
-        findings, waiting = rules.read(roles)
-        reading = _NOTHING
-        if findings:
-            reading = tuple([(*(finding.subject or (-2, -2)), *finding[1:]) for finding in findings]), None
-        elif waiting and roles[0].kind != UNKNOWN:
-            reading = (), (waiting.start, waiting.end)
-        self[stretch] = reading
-        return reading
+    def _number(self, word: str) -> int:
+        if word not in self._numbers:
+            self._numbers[word] = len(self.spellings)
+            self.spellings.append(word)
+        return self._numbers[word]
 
 
 class ShopReader:
     def __init__(self, lexicon: Lexicon, engine: str) -> None:
         self._cut = make_segmenter(engine, lexicon.kinds).cut
-        self._codes = _Codes(lexicon)
-        self._readings = _Readings(self._codes.roles)
-        self._implied = lexicon.implied | lexicon.homes
+        self._words = Words(lexicon)
 
-    def read(self, text: str, found: list[Any]) -> None:
-        """Append the fields of each mention to `found`."""
-        text = blank_markup(text)
-        plain = simplify(text) + "\n"
-        codes = b"".join(map(self._codes.__getitem__, self._cut(plain)))
-        places = list(compress(count(), codes))
-        readings = self._readings
-        # A heading (外形外观：) or a lone aspect lends itself to the opinions that follow.
-        lent, lent_start, lent_end, lent_from, lent_until = "", 0, 0, 0, -1
-        for stretch in _STRETCH.finditer(codes.replace(b"\0", b"")):
-            reading = readings[stretch[0]]
-            if reading is _NOTHING:
-                continue
-            at = stretch.start()
-            findings, waiting = reading
-            if waiting:
-                lent_start, lent_end = places[at + waiting[0]], places[at + waiting[1]]
-                lent = plain[lent_start : places[at + waiting[0] + 1]]
-                lent_from = lent_until = places[stretch.end() - 1] + 2
-                if plain[lent_from - 2] == ":":
-                    end = _HEADING_ENDS.search(plain, lent_from, lent_from + _HEADING_REACH)
-                    lent_until = end.start() if end else lent_from
-                continue
-            left, right = places[at], places[stretch.end() - 1]
-            start = codes.rfind(_STOP, left - LONGEST_CLAUSE if left > LONGEST_CLAUSE else 0, left) + 1
-            if not start and left > LONGEST_CLAUSE:
-                start = left
-            stop = codes.find(_STOP, right, right + LONGEST_CLAUSE)
-            if stop < 0:
-                stop = places[stretch.end()]
-            if stop - start <= _LONGEST_HEADING and plain[stop] == ":":  # 不足：
-                continue
-            clause, last_aspect, last_opinion = text[start:stop], "", ""
-            for first, last, prefix, head, begin, end_at in findings:
-                word = plain[places[at + head] : places[at + head + 1]] if head >= 0 else ""
-                if first >= 0:
-                    first, last, end_of_word = places[at + first], places[at + last], at + first + 1
-                    aspect, span, lent_until = plain[first : places[end_of_word]], (first, last), -1
-                else:
-                    aspect, span = self._implied.get(word, WHOLE if first == -1 else ""), _UNWRITTEN
-                    if start <= lent_until and (start <= lent_from or aspect in ("", WHOLE)):
-                        aspect, span = lent, (lent_start, lent_end)
-                opinion = prefix + word
-                if aspect and (opinion != last_opinion or aspect != last_aspect):
-                    found += clause, start, aspect, opinion, *span
-                    found += places[at + begin], places[at + end_at]
-                    last_aspect, last_opinion = aspect, opinion
+    def mentions(self, text: str) -> list[Mention]:
+        plain = simplify(blank_markup(text)) + "\n"
+        rows = self._words.scan(self._cut(plain), [len(plain)]).tolist()
+        words = self._words.spellings
+        return [
+            (text[start:stop], start, words[aspect], FORMS[form] + words[head], first, last, a, b)
+            if first >= 0
+            else (
+                text[start:stop],
+                start,
+                words[aspect],
+                FORMS[form] + words[head],
+                None,
+                None,
+                a,
+                b,
+            )
+            for _, start, stop, aspect, form, head, first, last, a, b in rows
+            if aspect
+        ]
+
+    def column(self, texts: list[str]) -> pa.ListArray:
+        parts, start, size = [], 0, 0
+        for end, text in enumerate(texts, 1):
+            size += len(text) + 1
+            if size >= _CHARACTERS_AT_ONCE or end == len(texts):
+                parts.append(self._column(texts[start:end]))
+                start, size = end, 0
+        return pa.concat_arrays(parts) if parts else pa.array([], pa.list_(MENTION))
+
+    def _column(self, texts: list[str]) -> pa.ListArray:
+        """Reviews are read end to end, as one text with a line break after each."""
+        text = "\n".join(map(blank_markup, texts)) + "\n"
+        bounds = [0, *accumulate(len(text) + 1 for text in texts)]
+        rows = self._words.scan(self._cut(simplify(text)), bounds[1:])
+        field = rows[rows[:, scan.ASPECT] != scan.NO_NUMBER].T
+        origin = np.array(bounds)[field[scan.REVIEW]]
+
+        def offsets(name: int) -> pa.Array:
+            return pa.array((field[name] - origin).astype(np.int32), mask=field[name] < 0)
+
+        def spelt(name: int, spellings: Sequence[str]) -> pa.Array:
+            numbers, places = np.unique(field[name], return_inverse=True)
+            return pa.array([spellings[n] for n in numbers.tolist()], pa.string()).take(places)
+
+        words = self._words.spellings
+        spans = map(slice, field[scan.CLAUSE_START].tolist(), field[scan.CLAUSE_END].tolist())
+        columns = [
+            pa.array(list(map(text.__getitem__, spans)), pa.string()),
+            offsets(scan.CLAUSE_START),
+            spelt(scan.ASPECT, words),
+            pc.binary_join_element_wise(spelt(scan.FORM, FORMS), spelt(scan.HEAD, words), ""),
+            *map(offsets, scan.ROW_FIELDS[scan.ASPECT_START :]),
+        ]
+        firsts = np.searchsorted(field[scan.REVIEW], np.arange(len(bounds))).astype(np.int32)
+        return pa.ListArray.from_arrays(firsts, pa.StructArray.from_arrays(columns, fields=MENTION))

@@ -1,48 +1,83 @@
-"""All that the phrase rules may know of a word.
-
-The rules see roles and never words, so 屏幕很清晰 and 电池挺耐用 are one case to them, read once.
-"""
-
-from typing import NamedTuple
+"""All that the phrase rules may know of a word, as the bits of one integer."""
 
 from citcc.text import lexicon as kinds
 from citcc.text.lexicon import PLAIN, Lexicon, grammar
 
+# A word's kind; see `lexicon` and the grammar's word lists.
+ASPECT, ATTRIBUTE, PRODUCT, BRAND, OPINION, EVENT = (1 << bit for bit in range(6))
+DEGREE, NEGATION, SUPPLY, FILLER, OF, TURN, AND, THAN = (1 << bit for bit in range(6, 14))
+UNREAL, UNREAL_ENDING, OTHER_PRODUCT, UNKNOWN = (1 << bit for bit in range(14, 18))
+# Punctuation. To the rules, a clause has END on both sides.
+END, COLON, NEWLINE = (1 << bit for bit in range(18, 21))
+# The grammar's list of the same name holds the word.
+EXCESS, STRONG_DEGREE, TOO, LACK, REFUSAL, NOT_ENOUGH = (1 << bit for bit in range(21, 27))
+BOTH, STILL, RATHER, VERBAL, SO_MUCH, CONDUCT, EARLIER = (1 << bit for bit in range(27, 34))
+INTENSIFIER, PASSABLE, MODAL, OVERDONE, MUCH, LITTLE = (1 << bit for bit in range(34, 40))
+NEEDS_ASPECT = 1 << 40
+# See `role_of`.
+TAKES_OWNER, LISTED, MAY_BE_OPINION, SHORT, COMPLAINT = (1 << bit for bit in range(41, 46))
+UNSPECIFIC, MEASURE, FAULT, NEGATIVE_FORM, HAVING_FORM = (1 << bit for bit in range(46, 51))
 
-class Role(NamedTuple):
-    kind: str
-    traits: frozenset[str] = frozenset()
-
-
-# For each kind, the grammar's lists that make a difference to it.
+_KINDS = {
+    kinds.ASPECT: ASPECT,
+    kinds.ATTRIBUTE: ATTRIBUTE,
+    kinds.PRODUCT: PRODUCT,
+    kinds.BRAND: BRAND,
+    kinds.OPINION: OPINION,
+    kinds.EVENT: EVENT,
+    kinds.DEGREE: DEGREE,
+    kinds.NEGATION: NEGATION,
+    kinds.SUPPLY: SUPPLY,
+    kinds.FILLER: FILLER,
+    kinds.OF: OF,
+    kinds.TURN: TURN,
+    kinds.AND: AND,
+    kinds.THAN: THAN,
+    kinds.UNREAL: UNREAL,
+    kinds.UNREAL_ENDING: UNREAL_ENDING,
+    kinds.OTHER_PRODUCT: OTHER_PRODUCT,
+    kinds.UNKNOWN: UNKNOWN,
+}
 _LISTS = {
-    kinds.DEGREE: ("excess", "strong_degree", "too"),
-    kinds.NEGATION: ("lack", "refusal", "not_enough"),
-    kinds.FILLER: ("both", "still", "rather", "verbal", "so_much"),
-    kinds.OF: ("so_much",),
-    kinds.ASPECT: ("conduct",),
-    kinds.OPINION: ("intensifier", "passable", "modal", "overdone", "much", "little", "needs_aspect"),
-    kinds.UNKNOWN: ("earlier",),
+    "excess": EXCESS,
+    "strong_degree": STRONG_DEGREE,
+    "too": TOO,
+    "lack": LACK,
+    "refusal": REFUSAL,
+    "not_enough": NOT_ENOUGH,
+    "both": BOTH,
+    "still": STILL,
+    "rather": RATHER,
+    "verbal": VERBAL,
+    "so_much": SO_MUCH,
+    "conduct": CONDUCT,
+    "earlier": EARLIER,
+    "intensifier": INTENSIFIER,
+    "passable": PASSABLE,
+    "modal": MODAL,
+    "overdone": OVERDONE,
+    "much": MUCH,
+    "little": LITTLE,
+    "needs_aspect": NEEDS_ASPECT,
 }
 
 
-def role_of(kind: str, word: str, lexicon: Lexicon) -> Role:
+def role_of(kind: str, word: str, lexicon: Lexicon) -> int:
     lists = grammar()
-    traits = {name: word in lists[name] for name in _LISTS.get(kind, ())}
+    role = _KINDS[kind] | sum(bit for name, bit in _LISTS.items() if word in lists[name])
     if kind == kinds.UNKNOWN:
         is_word = 1 < len(word) <= 4 and word.isalpha() and not word.isascii()
-        traits["may_be_opinion"] = is_word and word not in lists["no_opinion"]
-    elif kind in (kinds.ASPECT, kinds.ATTRIBUTE):
-        traits |= {"attribute": word in lexicon.attributes, "listed": word in lexicon.topics}
-    elif kind in (kinds.OPINION, kinds.EVENT):
+        return role | MAY_BE_OPINION * (is_word and word not in lists["no_opinion"])
+    if kind in (kinds.OPINION, kinds.EVENT):
         sense = lexicon.senses[word]
-        traits |= {
-            "short": len(word) == 1,
-            "complaint": sense.sign < 0,
-            "plain": sense.point in PLAIN.values(),
-            "measure": sense.measure and sense.sign > 0,
-            "fault": sense.point == "有问题",
-            "negative_form": word[0] in "不没无",
-            "having_form": word[0] == "有",
-        }
-    return Role(kind, frozenset(name for name, holds in traits.items() if holds))
+        return (
+            role
+            | SHORT * (len(word) == 1)
+            | COMPLAINT * (sense.sign < 0)
+            | UNSPECIFIC * (sense.point in PLAIN.values())
+            | MEASURE * (sense.measure and sense.sign > 0)
+            | FAULT * (sense.point == "有问题")
+            | NEGATIVE_FORM * (word[0] in "不没无")
+            | HAVING_FORM * (word[0] == "有")
+        )
+    return role | TAKES_OWNER * (word in lexicon.attributes) | LISTED * (word in lexicon.topics)
