@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from citcc.errors import InputError
 from citcc.settings.tags import TagSettings
 from citcc.solver import CITCC, Apart, Link, Together
 from citcc.solver.arrays import Floats, Indices
@@ -21,8 +20,6 @@ Group = tuple[int, int, int]  # aspect cluster, opinion cluster, sign
 
 _ASPECT_CLUSTERS, _OPINION_CLUSTERS, _FEWEST_PHRASES = 36, 100, 5
 _BIN = -1
-# The paper gives no weights; docs/method.md says how these were chosen.
-_POLARITY_WEIGHT, _ADJECTIVE_WEIGHT = 1.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -47,13 +44,14 @@ class PaperProblem:
         leaning: dict[tuple[int, int], float] = defaultdict(float)
         for pair, score in zip(pairs, cells.data * self.polarity[cells.col], strict=True):
             leaning[pair] += score
-        return {
-            (self.aspects[row], self.opinions[column]): (
-                *(pair if sizes[pair] >= _FEWEST_PHRASES else (_BIN, _BIN)),
+        groups = {}
+        for row, column, pair in zip(cells.row, cells.col, pairs, strict=True):
+            home = pair if sizes[pair] >= _FEWEST_PHRASES else (_BIN, _BIN)
+            groups[self.aspects[row], self.opinions[column]] = (
+                *home,
                 1 if leaning[pair] > 0 else -1,
             )
-            for row, column, pair in zip(cells.row, cells.col, pairs, strict=True)
-        }
+        return groups
 
 
 @dataclass(frozen=True)
@@ -99,20 +97,17 @@ def paper_problem(
     polarity = np.array([mean.get(opinion, 0.0) for opinion in opinions])
     row_of = {aspect: row for row, aspect in enumerate(aspects)}
     topics = [rows for g in groups.values() if (rows := [row_of[a] for a in g if a in row_of])]
-    n_aspect_clusters = settings.aspect_clusters or max(_ASPECT_CLUSTERS, len(topics))
-    if n_aspect_clusters < len(topics):
-        raise InputError(
-            f"tags.aspect_clusters is {n_aspect_clusters}, but the domain keeps {len(topics)} "
-            "topics apart; raise it or leave it unset"
-        )
+    n_aspect_clusters = settings.aspect_clusters or _ASPECT_CLUSTERS
+    # With more topics than clusters some must share one, so their cannot-links are soft.
+    topics_apart = Apart(topics, hard=len(topics) <= n_aspect_clusters)
     signs = [np.flatnonzero(polarity > 0), np.flatnonzero(polarity <= 0)]
     return PaperProblem(
         aspects,
         opinions,
         counts,
         polarity,
-        [Apart(topics, hard=True), *(Together(topic, hard=True) for topic in topics)],
-        [Apart(signs, _POLARITY_WEIGHT), *_adjective_links(opinions, settings.segmenter)],
+        [topics_apart, *(Together(topic, hard=True) for topic in topics)],
+        [Apart(signs), *_adjective_links(opinions, settings.segmenter)],
         n_aspect_clusters,
         settings.opinion_clusters or _OPINION_CLUSTERS,
     )
@@ -137,8 +132,5 @@ def _adjective_links(opinions: list[str], engine: str) -> list[Link]:
         for adjective in adjectives:
             sharing[adjective][negated].append(column)
     return [
-        Together(members, _ADJECTIVE_WEIGHT)
-        for classes in sharing.values()
-        for members in classes
-        if len(members) > 1
+        Together(members) for classes in sharing.values() for members in classes if len(members) > 1
     ]

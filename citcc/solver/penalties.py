@@ -46,7 +46,7 @@ def partner_mass(table: LinkTable, mass: Floats, apart: bool) -> Floats:
     own = mass[table.word]
     in_class = np.bincount(table.class_, own)[table.class_]
     partners = np.bincount(table.link, own)[table.link] - in_class if apart else in_class - own
-    return np.bincount(table.word, partners, len(mass))
+    return np.bincount(table.word, partners, len(mass)).astype(float)
 
 
 class Costs(Protocol):
@@ -203,7 +203,10 @@ def _costs(links: list[Link], d: Distances, apart: bool, blocks: sparse.csr_arra
         for link in links
         if not isinstance(link, Together | Apart) and link.first != link.second
     ]
-    tables = {PairCosts: LinkTable(pairs, len(d.mass)), GroupCosts: LinkTable(groups, len(d.mass))}
+    tables: dict[type[PairCosts | GroupCosts], LinkTable] = {
+        PairCosts: LinkTable(pairs, len(d.mass)),
+        GroupCosts: LinkTable(groups, len(d.mass)),
+    }
     # A pair's a is its weight times both words' scales. Dividing by the mass of a word's partners
     # keeps any number of links in proportion to the data.
     partners = np.sum([partner_mass(table, d.mass, apart) for table in tables.values()], axis=0)

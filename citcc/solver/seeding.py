@@ -46,7 +46,7 @@ def _information(view: View) -> Floats:
 
 
 def _place(view: View, labels: Indices, blocks: Indices, homes: Indices | None = None) -> Indices:
-    """Put `blocks` in the cheapest clusters in use; those that hard links shut out stay unplaced."""
+    """Put `blocks` in the cheapest clusters in use; any that hard links shut out stay out."""
     members, costs = one_hot(labels, view.n_clusters), view.placing_costs(labels, blocks)
     np.putmask(
         costs, view.side.hard.barred(members, homes)[blocks] | (members.sum(axis=0) == 0), np.inf

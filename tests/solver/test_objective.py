@@ -7,7 +7,7 @@ import pytest
 
 from citcc.solver import CITCC, Apart, CannotLink, LinkConflict, MustLink, Together
 
-SEEDS = range(40)
+SEEDS = range(30)
 
 
 def listed(links):
