@@ -45,7 +45,7 @@ def sheet_tables(stream: BinaryIO, zipped: bool, settings: InputSettings) -> Ite
                 named = True
             else:
                 unnamed.append((title, chain(head, rows)))
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise InputError(
             f"it is no sound workbook, or has a password ({error}); open it and {_AS_CSV}"
         ) from None

@@ -7,11 +7,12 @@ from citcc.crawl.identity import COPY_ORDER
 from citcc.crawl.record import REPEAT
 
 _KEY = "xxhash64(product_id, review_id) AS key"
+_LISTED_ROWS = 5_000
 _BROADCAST_ROWS = 2_000_000
 
 
 def mark_repeats(rows: DataFrame) -> DataFrame:
-    """Set `reason` on every copy of a review but its longest. Runs one Spark job.
+    """Set `reason` on every copy of a review but its longest.
 
     `rows` needs source, row, product_id, review_id, length and reason. Only those are shuffled,
     unless there are millions of repeats.
@@ -24,6 +25,10 @@ def mark_repeats(rows: DataFrame) -> DataFrame:
     copy = F.row_number().over(Window.partitionBy("product_id", "review_id").orderBy(*order))
     place = F.xxhash64("source", "row")
     losers = used.select(place.alias("lost"), copy.alias("copy")).where("copy > 1").select("lost")
+    if repeats <= _LISTED_ROWS:  # spares each later job the search and the join
+        places = ", ".join(f"{lost}L" for (lost,) in losers.collect()) or "NULL"
+        lost = F.expr(f"xxhash64(source, row) IN ({places})")
+        return rows.withColumn("reason", F.when(lost, REPEAT).otherwise(F.col("reason")))
     if repeats <= _BROADCAST_ROWS:
         losers = F.broadcast(losers)
     reason = F.when(F.col("lost").isNotNull(), REPEAT).otherwise(F.col("reason"))

@@ -66,6 +66,21 @@ def test_a_mixed_folder_is_read_as_without_spark(spark, save, tmp_path, root):
     assert accounts.reviews == len(REVIEWS) + 2 + 16_000
 
 
+def test_many_repeats_leave_the_longest_copy_of_each(spark):
+    rows = spark.range(9000).selectExpr(
+        "'a.csv' AS source",
+        "id AS row",
+        "'p' AS product_id",
+        "string(id % 3) AS review_id",
+        "least(id, 30) AS length",
+        "if(id = 30, 'empty', NULL) AS reason",
+    )
+    marked = mark_repeats(rows)
+    assert marked.columns == rows.columns
+    reasons = {row.row: row.reason for row in marked.collect() if row.reason != record.REPEAT}
+    assert reasons == {30: "empty", 31: None, 32: None, 33: None}
+
+
 def test_a_failure_on_an_executor_arrives_as_one_line(spark, save, mounted):
     save("a.csv", "甲,乙\n1,很轻\n")
     rows = read_sources(spark, list_sources(spark, [f"{mounted}/*.csv"]), SETTINGS)
