@@ -25,7 +25,7 @@ def discover(
     paths = input_paths(inputs, more, table)
     from citcc.pipeline.session import command_session
 
-    with command_session(verbose, preload="citcc.pipeline.discover") as spark:
+    with command_session(paths, table, verbose, preload="citcc.pipeline.discover") as spark:
         from citcc.pipeline.crawl import open_crawl
         from citcc.pipeline.discover import write_draft
         from citcc.pipeline.hadoop import Files

@@ -68,7 +68,7 @@ def run(
     }
     from citcc.pipeline.session import command_session
 
-    with command_session(verbose, preload="citcc.pipeline.flow") as spark:
+    with command_session(paths, table, verbose, preload="citcc.pipeline.flow") as spark:
         from citcc.pipeline.crawl import open_crawl
         from citcc.pipeline.flow import Request, execute
         from citcc.pipeline.hadoop import Files

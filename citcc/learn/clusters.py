@@ -90,7 +90,7 @@ def cluster_words(
 
 
 def _profiles(cells: Counts, lexicon: Lexicon) -> tuple[Profiles, Profiles]:
-    """The points that each aspect meets, plain ones aside, and the topics that each opinion does."""
+    """The points that each aspect meets, plain ones aside, and the topics of each opinion."""
     aspects: dict[str, Counter[str]] = defaultdict(Counter)
     opinions: dict[str, Counter[str]] = defaultdict(Counter)
     for (aspect, opinion), n in cells.items():

@@ -46,7 +46,7 @@ def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
             for i, word in enumerate(clause.words):
                 if word in frequent and kinds.NEGATION not in clause.shape[max(i - 2, 0) : i]:
                     uses[clause.mood < 0][word] += 1
-    found = {}
+    found: dict[str, str] = {}
     for word in sorted(frequent, key=lambda word: (-shaped[word], word)):
         low, high = max(uses[True][word], shaped[word]), max(uses[False][word], contented[word])
         lift = (low / sides[True]) / ((high + 1) / (sides[False] + 1))

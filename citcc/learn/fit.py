@@ -115,7 +115,8 @@ def _with_tags(
     tags = lasting_tags(
         drafts, lasting_topics(names, counts, model, parent), written, model, parent
     )
-    slots, groups = {}, {}
+    slots: dict[str, str] = {}
+    groups: dict[str, str] = {}
     for draft, (tag_id, _) in zip(drafts, tags, strict=True):
         slots |= {slot_key(slot): tag_id for slot in draft.slots}
         if model.settings.preset == "paper":

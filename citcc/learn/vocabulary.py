@@ -119,7 +119,7 @@ def learn_nouns(corpus: Corpus, lexicon: Lexicon) -> tuple[list[str], list[str]]
     products = [
         word
         for word in nouns
-        if pointed[word] >= max(enough, 0.04 * corpus.counts[word], 0.012 * pointed.total())
+        if pointed[word] >= max(enough, 0.015 * corpus.counts[word], 0.012 * pointed.total())
         and word not in lexicon.attributes
     ]
     return [word for word in nouns if word not in products], products

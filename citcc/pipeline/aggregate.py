@@ -1,5 +1,6 @@
 """The aggregate stage: count reviews and phrases, and learn each phrase's polarity."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -15,8 +16,11 @@ from citcc.pipeline.reviews import judged_rows, used_reviews
 
 
 def aggregate(job: Job) -> str:
-    counts = _count_rows(job)
-    write_cooccurrence(job, used_reviews(job))
+    reviews = used_reviews(job)
+    with ThreadPoolExecutor() as pool:  # each query's planning hides behind the other's tasks
+        counting = pool.submit(_count_rows, job)
+        write_cooccurrence(job, reviews)
+    counts = counting.result()
     frequent = frequent_phrases(job)
     if not len(frequent):
         raise InputError(
@@ -46,7 +50,7 @@ def _count_rows(job: Job) -> dict[str, Any]:
 
 
 def _inputs(job: Job) -> list[dict[str, Any]]:
-    found = F.expr("count_if(size(mentions.clause_start) > 0)")
+    found = F.expr("count_if(has_mention)")
     counts = used_reviews(job).groupBy("source").agg(F.count("*"), found).collect()
     by_uri = {uri: numbers for uri, *numbers in counts}
     names = ("reviews", "reviews_with_mention")

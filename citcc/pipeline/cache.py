@@ -38,7 +38,7 @@ class _Batch:
 
 
 def cache_key(*parts: str) -> str:
-    return hashlib.sha256(repr((CACHE_VERSION, *parts)).encode()).hexdigest()
+    return hashlib.sha256(repr((CACHE_VERSION, EXTRACTED.names, *parts)).encode()).hexdigest()
 
 
 class Cache:

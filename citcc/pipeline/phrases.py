@@ -23,11 +23,14 @@ _MOST_FREQUENT = [("count", "descending"), ("aspect", "ascending"), ("opinion", 
 def write_cooccurrence(job: Job, reviews: DataFrame) -> None:
     limit = job.settings.tags.max_phrases
     cells = _cooccurrence(reviews)
-    frequent = collect(cells.orderBy(F.desc("count"), "aspect", "opinion").limit(limit + 1))
-    frequent = frequent.cast(SCHEMAS["cooccurrence"]).sort_by(_MOST_FREQUENT)
-    write_table(job.files, frequent[:limit], f"{job.work}/frequent")
+    frequent = collect(cells.limit(limit + 1))
     job.state.has_rare_phrases = len(frequent) > limit
     job.write("cooccurrence", cells if job.state.has_rare_phrases else frequent)
+    if job.state.has_rare_phrases:
+        ranked = job.distributed("cooccurrence").orderBy(F.desc("count"), "aspect", "opinion")
+        frequent = collect(ranked.limit(limit))
+    frequent = frequent.cast(SCHEMAS["cooccurrence"]).sort_by(_MOST_FREQUENT)
+    write_table(job.files, frequent, f"{job.work}/frequent")
 
 
 def frequent_phrases(job: Job) -> pa.Table:

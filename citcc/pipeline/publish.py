@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pyspark.sql import DataFrame
@@ -35,19 +36,35 @@ def publish(job: Job) -> str:
 
 
 def _write_tables(job: Job) -> None:
-    model, frequent = job.load_model(job.state.run_id), frequent_phrases(job)
-    assigner = job.spark.sparkContext.broadcast(Assigner(model, frequent))
-    try:
-        job.state.results["counts"]["mentions"] = write_phrases(job, frequent, assigner)
+    """The driver's own work, and each query's planning, hide behind the other queries' tasks."""
+    rows, results = judged_rows(job), job.state.results
+    with ThreadPoolExecutor() as pool:
+        rejects = pool.submit(job.write, "rejects", rows.where("reason IS NOT NULL"))
+        untagged = pool.submit(_untagged, used_reviews(job))
+        model, frequent = job.load_model(job.state.run_id), frequent_phrases(job)
+        assigner = job.spark.sparkContext.broadcast(Assigner(model, frequent))
         reviews = apply_catalogue(job.spark, used_reviews(job), job.settings.report)
         tagged = reviews.select(*REVIEW.names).mapInArrow(
             OnExecutors(assigner, Assigner.reviews), spark_schema(REVIEW)
         )
-        job.write("mentions", tagged.selectExpr(*REVIEW.names[:-1], "inline(mentions)"))
-        write_summaries(job.spark, tagged, model.tags, job.folder, job.settings.report)
-    finally:
-        assigner.destroy()
-    job.write("rejects", judged_rows(job).where("reason IS NOT NULL"))
+        summaries = pool.submit(
+            write_summaries, job.spark, tagged, model.tags, job.folder, job.settings.report
+        )
+        results["counts"]["mentions"] = write_phrases(job, frequent, assigner)
+        job.write("mentions", _mentions(job, reviews, tagged))
+    assigner.destroy()
+    rejects.result()
+    summaries.result()
+    results["untagged_clauses"] = untagged.result()
+
+
+def _mentions(job: Job, reviews: DataFrame, tagged: DataFrame) -> DataFrame:
+    """A broadcast join never leaves the JVM, but only a capped table is safe to broadcast."""
+    flat = [*REVIEW.names[:-1], "inline(mentions)"]
+    if job.state.has_rare_phrases:
+        return tagged.selectExpr(*flat)
+    phrases = job.distributed("phrases").where("tag_id IS NOT NULL")
+    return reviews.selectExpr(*flat).join(F.broadcast(phrases), ["aspect", "opinion"])
 
 
 def _manifest(job: Job) -> dict[str, Any]:
@@ -62,7 +79,6 @@ def _manifest(job: Job) -> dict[str, Any]:
         **state.results,
         "tables": list(SCHEMAS),
         "times": dict(state.times),
-        "untagged_clauses": _untagged(used_reviews(job)),
         "guard": [],
     }
     if parent := job.parent_manifest:

@@ -1,6 +1,5 @@
 """Writing `report.html` from a run's tables, of which only bounded parts reach the driver."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from citcc.pipeline.hadoop import Files, literal
+from citcc.pipeline.summaries import text_array
 from citcc.pipeline.tables import collect, read_table, spark_schema
 from citcc.report.page import render_report
 from citcc.report.source import Source
@@ -51,8 +51,7 @@ class _SparkSource(Source):
     def of_products(self, name: str, product_ids: Sequence[str]) -> pa.Table:
         if self._is_small(name):
             return super().of_products(name, product_ids)
-        ids = F.from_json(F.lit(json.dumps(list(product_ids))), "array<string>")
-        wanted = self.spark.range(1, numPartitions=1).select(F.explode(ids).alias("product_id"))
+        wanted = self.spark.sql(f"SELECT explode({text_array(product_ids)}) AS product_id")
         return collect(self._frame(name).join(F.broadcast(wanted), "product_id", "semi"))
 
     def largest(self, name: str, by: Sequence[str], limit: int) -> pa.Table:

@@ -17,6 +17,7 @@ EXTRACTED = pa.schema(
         *_KEPT,
         pa.field("entry", pa.int64()),  # names the file and its batch in the cache
         pa.field("mentions", pa.list_(MENTION)),
+        pa.field("has_mention", pa.bool_()),  # far quicker to read than a list's length
         pa.field("untagged", pa.list_(pa.string())),  # null but for a sample of the reviews
     ]
 )
@@ -46,9 +47,9 @@ class Extraction:
         strides = np.array([1 + self.sizes[uri] // _BYTES_PER_STRIDE for uri in uris], np.int64)
         sampled = np.flatnonzero(rows["row"].to_numpy() % strides[which] == 0)
         columns = [rows[field.name] for field in _KEPT]
-        return pa.record_batch(
-            [*columns, entries, mentions, _untagged(texts, mentions, sampled)], EXTRACTED
-        )
+        has_mention = np.diff(mentions.offsets.to_numpy()) > 0
+        untagged = _untagged(texts, mentions, sampled)
+        return pa.record_batch([*columns, entries, mentions, has_mention, untagged], EXTRACTED)
 
 
 def _untagged(texts: pa.Array, mentions: pa.ListArray, sampled: np.ndarray) -> pa.Array:

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
@@ -15,12 +15,12 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
+from citcc.crawl.listing import expand_local, has_scheme, local_path
 from citcc.errors import InputError
 from citcc.pipeline.hadoop import Files
 from citcc.pipeline.progress import logging_to_stderr
 
 DEFAULTS = {
-    "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
     # Each core has a Python worker of its own, so threads inside one only compete.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
@@ -31,18 +31,24 @@ LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.locality.wait": "0",
 }
-JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+# Below this much input, the optimising compiler takes more of the cores than it gives back.
+SHORT_RUN_BYTES = 150_000_000
 
 
 @contextmanager
-def command_session(verbose: bool = False, preload: str = "citcc") -> Iterator[SparkSession]:
+def command_session(
+    inputs: Sequence[str] = (),
+    table: str | None = None,
+    verbose: bool = False,
+    preload: str = "citcc",
+) -> Iterator[SparkSession]:
     """A command's session and log. The module `preload` is imported while the JVM starts."""
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     importer = threading.Thread(target=import_module, args=[preload])
     importer.start()
     running = SparkSession.getActiveSession()
     try:
-        spark = running or start_spark(verbose=verbose)
+        spark = running or start_spark(verbose=verbose, short=_is_short(inputs, table))
     finally:
         importer.join()
     try:
@@ -53,13 +59,16 @@ def command_session(verbose: bool = False, preload: str = "citcc") -> Iterator[S
             spark.stop()
 
 
-def start_spark(conf: Mapping[str, str] | None = None, verbose: bool = False) -> SparkSession:
+def start_spark(
+    conf: Mapping[str, str] | None = None, verbose: bool = False, short: bool = True
+) -> SparkSession:
     """A session under spark-submit, or else in local mode on every core.
 
+    `short` tunes the JVM for a quick start rather than for a long run.
     `conf` beats citcc's defaults; spark-submit's options and spark-defaults.conf beat both.
     """
     if SparkContext._gateway is None:
-        _launch_jvm(verbose)
+        _launch_jvm(verbose, short)
     given = SparkConf()
     if given.get("spark.app.name", None) == "pyspark-shell":  # the launcher's own two settings
         given.setAppName("citcc").set("spark.ui.showConsoleProgress", "false")
@@ -82,7 +91,23 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _launch_jvm(verbose: bool) -> None:
+def _is_short(inputs: Sequence[str], table: str | None) -> bool:
+    """Judged before there is a JVM, so by local files alone."""
+    if table or any(has_scheme(path) and not local_path(path) for path in inputs):
+        return False
+    return sum(file.size for path in inputs for file in expand_local(path) or ()) < SHORT_RUN_BYTES
+
+
+def _jvm_options(short: bool) -> str:
+    # A site's spark-defaults.conf may name a collector, and the JVM refuses to start with two.
+    has_site = {"SPARK_HOME", "SPARK_CONF_DIR"} & os.environ.keys()
+    options = [] if has_site else ["-XX:+UseParallelGC"]
+    if short:
+        options += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
+    return " ".join(options)
+
+
+def _launch_jvm(verbose: bool, short: bool) -> None:
     if "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has started it
         SparkContext._ensure_initialized()
         return
@@ -91,7 +116,7 @@ def _launch_jvm(verbose: bool) -> None:
     # Variables rank below spark-defaults.conf; options given to the launcher would rank above.
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("SPARK_DRIVER_MEMORY", f"{1536 + 256 * _cores()}m")
-    os.environ.setdefault("SPARK_SUBMIT_OPTS", JVM_OPTIONS)
+    os.environ.setdefault("SPARK_SUBMIT_OPTS", _jvm_options(short))
     # A failed job raises its cause in Python, so the JVM's own output matters only at its start.
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         try:

@@ -1,7 +1,6 @@
 """Counts by product, tag, topic and day, and a few quotes, from one pass over the reviews."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
@@ -91,11 +90,9 @@ class _Keys:
         is_tag = F.col("kind") != Kind.REVIEWS.value
         self.tag_id = F.when(is_tag, _nth(ids, "key")).alias("tag_id")
         self.name = _nth([tag.name for tag in ordered], "key").alias("name")
-        self.shown = F.when(is_tag, ~_nth([t.hidden for t in ordered], "key", "boolean")).otherwise(
-            True
-        )
-        self.topic_id = _nth(list(topics), "topic_key").alias("topic_id")
-        self.topic = _nth(list(topics.values()), "topic_key").alias("topic")
+        self.shown = ~(is_tag & F.col("key").isin([n for n, t in enumerate(ordered) if t.hidden]))
+        self.topic_id = _nth(topics, "topic_key").alias("topic_id")
+        self.topic = _nth(topics.values(), "topic_key").alias("topic")
 
 
 def _tallied(reviews: DataFrame, keys: _Keys) -> DataFrame:
@@ -225,9 +222,14 @@ def _summed(cells: DataFrame, *by: str) -> DataFrame:
     return cells.groupBy(*by).agg(*(F.expr(f"sum({band}) AS {band}") for band in BAND_COLUMNS))
 
 
-def _nth(values: Sequence[object], index: str, kind: str = "string") -> Column:
-    """A constant array read by position: no join, and one call into the JVM however long."""
-    return F.get(F.from_json(F.lit(json.dumps(values)), f"array<{kind}>"), F.col(index))
+def text_array(texts: Iterable[str]) -> str:
+    """SQL for a constant array: one call into the JVM however long, and in hex no text is syntax."""
+    items = ", ".join(f"string(x'{text.encode().hex()}')" for text in texts)
+    return f"cast(array({items}) AS array<string>)"
+
+
+def _nth(texts: Iterable[str], index: str) -> Column:
+    return F.expr(f"get({text_array(texts)}, {index})")
 
 
 def _looked_up(frame: DataFrame, column: str, values: Mapping[str, str]) -> DataFrame:

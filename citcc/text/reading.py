@@ -21,6 +21,9 @@ MOST_SUBJECTS = 4
 _MOST_FINDINGS = MOST_SUBJECTS * LONGEST_CLAUSE
 _FINDING = ("aspect", "aspect_end", "form", "head", "start", "end")
 
+# A rule allocates nothing, and is quicker to compile and to run without reference counting.
+compiled_rule = register_jitable(_nrt=False, no_cfunc_wrapper=True)
+
 Reading = Any  # one record of READING
 READING = np.dtype(
     [
@@ -49,7 +52,7 @@ READING = np.dtype(
 )
 
 
-@register_jitable
+@compiled_rule
 def begin(s: Reading, length: int) -> None:
     for i in (length, length + 1, length + 2, -1):
         s.roles[i] = R.END
@@ -59,25 +62,25 @@ def begin(s: Reading, length: int) -> None:
     drop_modifiers(s)
 
 
-@register_jitable
+@compiled_rule
 def drop_subjects(s: Reading) -> None:
     s.n_subjects, s.waiting = 0, False
 
 
-@register_jitable
+@compiled_rule
 def drop_modifiers(s: Reading) -> None:
     s.negated = s.lacking = False
     s.degree, s.negation_at, s.negation_gap = 0, NO_WORD, 0
 
 
-@register_jitable
+@compiled_rule
 def add_subject(s: Reading, place: int) -> None:
     if s.n_subjects < MOST_SUBJECTS:
         s.subjects[s.n_subjects], s.subject_ends[s.n_subjects] = place, place + 1
         s.n_subjects += 1
 
 
-@register_jitable
+@compiled_rule
 def past(s: Reading, i: int, kinds: int) -> int:
     """The first place from `i` that holds none of these kinds."""
     while s.roles[i] & kinds:
@@ -85,7 +88,7 @@ def past(s: Reading, i: int, kinds: int) -> int:
     return i
 
 
-@register_jitable
+@compiled_rule
 def emit(s: Reading, form: int, head: int, end: int) -> None:
     """Record an opinion for each subject. It starts at its negation, if it has one."""
     start = s.negation_at if s.negation_at >= 0 else head if head >= 0 else end - 2

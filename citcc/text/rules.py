@@ -1,7 +1,5 @@
 """The phrase rules: one left-to-right reading of a clause's roles."""
 
-from numba.extending import register_jitable
-
 from citcc.text import reading as form
 from citcc.text import roles as R
 from citcc.text.reading import (
@@ -9,6 +7,7 @@ from citcc.text.reading import (
     THE_PRODUCT,
     Reading,
     add_subject,
+    compiled_rule,
     drop_modifiers,
     drop_subjects,
     emit,
@@ -22,7 +21,7 @@ _MODIFIER = R.FILLER | R.DEGREE | R.NEGATION | R.TURN
 _NOUN = R.UNKNOWN | R.ATTRIBUTE | R.PRODUCT
 
 
-@register_jitable
+@compiled_rule
 def read_clause(s: Reading) -> None:
     if (s.roles[s.length - 1] | s.roles[max(s.length - 2, 0)]) & R.UNREAL_ENDING:
         return
@@ -58,7 +57,7 @@ def read_clause(s: Reading) -> None:
             _unknown(s)
 
 
-@register_jitable
+@compiled_rule
 def _unknown(s: Reading) -> None:
     s.gap += not s.comparing
     s.degree = 0
@@ -67,7 +66,7 @@ def _unknown(s: Reading) -> None:
         drop_modifiers(s)
 
 
-@register_jitable
+@compiled_rule
 def _is_other_product(s: Reading, i: int) -> bool:
     """以前的手机… and 还是苹果的… speak of another; 比以前的… and 不如苹果… of this one."""
     role, before = s.roles[i], s.roles[i - 1]
@@ -77,7 +76,7 @@ def _is_other_product(s: Reading, i: int) -> bool:
     return bool(role & R.OTHER_PRODUCT or before & cues)
 
 
-@register_jitable
+@compiled_rule
 def _is_new_opinion(s: Reading, i: int) -> bool:
     """An unknown word that closes a clause such as 屏幕很… or 空调不… is an opinion too."""
     if not s.waiting or s.gap or not s.roles[i] & R.MAY_BE_OPINION:
@@ -87,18 +86,18 @@ def _is_new_opinion(s: Reading, i: int) -> bool:
     return bool((graded or refused) and s.roles[past(s, i + 1, _IDLE)] & R.END)
 
 
-@register_jitable
+@compiled_rule
 def _nothing_follows(s: Reading, i: int) -> bool:
     return bool(s.roles[past(s, i + 1, _IDLE | R.SUPPLY)] & (R.END | R.TURN | R.AND))
 
 
-@register_jitable
+@compiled_rule
 def _opinion_follows(s: Reading, i: int) -> bool:
     nouns_end = past(s, i + 1, R.ASPECT | R.ATTRIBUTE | R.OF | R.AND)
     return bool(s.roles[past(s, nouns_end, _MODIFIER)] & (R.OPINION | R.EVENT))
 
 
-@register_jitable
+@compiled_rule
 def _negation(s: Reading, i: int) -> None:
     role = s.roles[i]
     if role & R.NEGATION:
@@ -110,7 +109,7 @@ def _negation(s: Reading, i: int) -> None:
         emit(s, form.LACKS if s.lacking else form.TOO_LITTLE, NO_WORD, i + 1)
 
 
-@register_jitable
+@compiled_rule
 def _aspect(s: Reading, i: int) -> None:
     waiting, before, after = s.waiting, s.roles[i - 1], s.roles[i + 1]
     if waiting and s.gap <= 1 and not before & R.AND and _takes_owner(s, i):
@@ -135,7 +134,7 @@ def _aspect(s: Reading, i: int) -> None:
         drop_modifiers(s)
 
 
-@register_jitable
+@compiled_rule
 def _takes_owner(s: Reading, i: int) -> bool:
     """快递服务 is about delivery, but 餐厅服务 is about service and not the restaurant."""
     if s.roles[i] & R.CONDUCT:
@@ -143,7 +142,7 @@ def _takes_owner(s: Reading, i: int) -> bool:
     return bool(s.roles[i] & R.TAKES_OWNER)
 
 
-@register_jitable
+@compiled_rule
 def _opinion(s: Reading, i: int) -> None:
     role, before, after = s.roles[i], s.roles[i - 1], s.roles[i + 1]
     if role & R.INTENSIFIER and after & (R.OPINION | R.EVENT):  # 好漂亮 is "so pretty"
@@ -166,7 +165,7 @@ def _opinion(s: Reading, i: int) -> None:
         _unknown(s)
 
 
-@register_jitable
+@compiled_rule
 def _is_incidental(s: Reading, i: int) -> bool:
     """大 and 可以 are opinions at the end of a phrase, and seldom in the middle of one."""
     if s.roles[i] & R.SHORT:
@@ -174,7 +173,7 @@ def _is_incidental(s: Reading, i: int) -> bool:
     return bool(s.roles[i] & R.MODAL and (s.gap > 1 or not _nothing_follows(s, i)))
 
 
-@register_jitable
+@compiled_rule
 def _finds_subject(s: Reading, i: int, marked: bool) -> bool:
     """Settle what the opinion is of, which may be nothing. False if it is no opinion after all."""
     role, after = s.roles[i], s.roles[i + 1]
@@ -206,7 +205,7 @@ def _finds_subject(s: Reading, i: int, marked: bool) -> bool:
     return True
 
 
-@register_jitable
+@compiled_rule
 def _emit_negated(s: Reading, i: int, end: int, is_noun: bool) -> None:
     if s.roles[i] & R.NEGATIVE_FORM:  # 不是不错 has no safe reading
         s.waiting = False
@@ -216,7 +215,7 @@ def _emit_negated(s: Reading, i: int, end: int, is_noun: bool) -> None:
         emit(s, form.HAS_NOT if s.roles[i] & R.HAVING_FORM else plain, i, end)
 
 
-@register_jitable
+@compiled_rule
 def _event(s: Reading, i: int) -> None:
     role, before, after, end = s.roles[i], s.roles[i - 1], s.roles[i + 1], i + 1
     if role & R.SHORT and not s.degree and not s.negated:

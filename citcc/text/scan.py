@@ -11,7 +11,15 @@ from numba.extending import register_jitable
 
 from citcc.text import roles as R
 from citcc.text.clauses import LONGEST_CLAUSE
-from citcc.text.reading import MOST_SUBJECTS, NO_WORD, READING, THE_PRODUCT, Reading, begin
+from citcc.text.reading import (
+    MOST_SUBJECTS,
+    NO_WORD,
+    READING,
+    THE_PRODUCT,
+    Reading,
+    begin,
+    compiled_rule,
+)
 from citcc.text.rules import read_clause
 
 # Each word of the text: its role, its length, its number and that of the aspect that it implies.
@@ -29,7 +37,7 @@ _LONGEST_HEADING, _HEADING_REACH = 4, 40
 
 def scan(words: np.ndarray, review_ends: np.ndarray) -> np.ndarray:
     """A row for each opinion, with an aspect or not. Each review must end in a word of END."""
-    return _compiled()(words, review_ends, np.empty(1, READING))
+    return _compiled()(words, review_ends)
 
 
 @cache
@@ -47,9 +55,10 @@ def _compiled() -> Callable[..., np.ndarray]:
     # numba's cache watches this file alone, but also tells closures apart by what they hold.
     digest = int(source_digest()[:8], 16)
 
-    def compiled(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> np.ndarray:
+    def compiled(words: np.ndarray, review_ends: np.ndarray) -> np.ndarray:
         _ = digest
-        return _scan(words, review_ends, readings[0])
+        readings = np.empty(1, READING)
+        return _scan(words, review_ends, readings)
 
     try:
         return numba.njit(cache=True)(compiled)
@@ -58,7 +67,8 @@ def _compiled() -> Callable[..., np.ndarray]:
 
 
 @register_jitable
-def _scan(words: np.ndarray, review_ends: np.ndarray, s: Reading) -> np.ndarray:
+def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> np.ndarray:
+    s = readings[0]
     starts = np.zeros(len(words) + 1, np.int64)
     for i in range(len(words)):
         starts[i + 1] = starts[i] + words[i, LENGTH]
@@ -106,7 +116,7 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, s: Reading) -> np.ndarray:
     return rows[:n_rows]
 
 
-@register_jitable
+@compiled_rule
 def _load_clause(words: np.ndarray, starts: np.ndarray, first: int, s: Reading) -> int:
     """Begin reading the clause that starts at `first`, and return where it stops."""
     stop = first
@@ -117,20 +127,20 @@ def _load_clause(words: np.ndarray, starts: np.ndarray, first: int, s: Reading) 
     return stop
 
 
-@register_jitable
+@compiled_rule
 def _finding(s: Reading, n: int) -> tuple[int, int, int, int, int, int]:
     found = s.found
     return found[n, 0], found[n, 1], found[n, 2], found[n, 3], found[n, 4], found[n, 5]
 
 
-@register_jitable
+@compiled_rule
 def _write_aspect(
     row: np.ndarray, words: np.ndarray, starts: np.ndarray, at: int, end: int
 ) -> None:
     row[ASPECT], row[ASPECT_START], row[ASPECT_END] = words[at, NUMBER], starts[at], starts[end]
 
 
-@register_jitable
+@compiled_rule
 def _same_phrase(row: np.ndarray, other: np.ndarray) -> bool:
     """快快快 is one mention."""
     return bool(
