@@ -3,8 +3,9 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-# Byte-compiling every package takes minutes; Python compiles what it imports.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+# pip would byte-compile on one core, and every package's own tests too.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j0 -x '/tests/|/lac_small/'
 
 ifeq ($(INPUT),)
 INPUT := sample/phones.csv
@@ -54,14 +55,17 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing citcc and Spark into .venv; the first time takes a few minutes."
 	$(INSTALL) --editable .
+	@$(COMPILE) citcc .venv/lib || true
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing citcc, Spark and the test tools into .venv; the first time takes a few minutes."
 	$(INSTALL) --editable '.[dev]'
+	@$(COMPILE) citcc .venv/lib || true
 	@touch .venv/installed $@
 
 .venv/spark35: | $(BIN)/pip
 	rm -rf $@.partial
 	$(INSTALL) --no-warn-conflicts --target $@.partial 'pyspark>=3.5,<3.6'
+	@$(COMPILE) $@.partial || true
 	mv $@.partial $@

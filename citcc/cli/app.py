@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -19,8 +18,7 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for _name in COMMANDS:
-    if find_spec(f"citcc.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"citcc.cli.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"citcc.cli.{_name}"), _name))
 
 
 def main(args: Sequence[str] | None = None) -> None:

@@ -17,7 +17,6 @@ from citcc.model.model import ANY, Model, slot_key
 from citcc.model.polarity import Polarity
 from citcc.settings.tags import TagSettings
 from citcc.store.schemas import SCHEMAS
-from citcc.text.domain import Domain
 from citcc.text.lexicon import MISCELLANY
 
 
@@ -35,7 +34,6 @@ class Fit:
 def fit_model(
     cooccurrence: pa.Table,
     opinion_polarity: pa.Table,
-    words: Domain,
     polarity: Polarity,
     curation: Curation,
     settings: TagSettings,

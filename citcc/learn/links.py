@@ -70,29 +70,39 @@ def opinion_links(
         o: o if s.point in UNSPECIFIC else (signs.get(o, o), o in events, lexicon.split(o)[0])
         for o, s in senses.items()
     }
+    # 没有X and 不X are one point, so only the commoner may have kin: two could be far apart.
+    ranked = sorted(free, key=lambda opinion: (profiles[opinion].total(), opinion))
+    speaker = {senses[opinion].point: opinion for opinion in ranked}
+    speaker |= {sense.point: opinion for opinion, sense in senses.items() if sense.listed}
     kin = nearest_kin(profiles, free, kinds, nouns=False)
+    kin = {o: other for o, other in kin.items() if speaker[senses[o].point] == o}
     heads = {
         opinion: point
         for opinion, point in points.items()
         if opinion not in free
-        or (opinion not in kin and (opinion in events or _is_frequent(opinion, profiles)))
+        or (speaker[point] not in kin and (opinion in events or _is_frequent(opinion, profiles)))
     }
     unjoined = _unjoined(points, curation)
     distinct = _with_kin({o: heads[o] for o in unjoined if o in heads}, kin, edited)
     plain = {o: point in (*PLAIN.values(), ABSENT) for o, point in unjoined.items()}
-    signed = {o: signs[o] for o in unjoined if o in signs and not senses[o].measure}
+    signed = _agreeing(
+        {o: signs[o] for o in unjoined if o in signs and not senses[o].measure}, points
+    )
     links: list[Link] = [
         *(Together(group, hard=True) for group in _classes(opinions, points)),
         Apart(_classes(opinions, distinct), hard=True),
         Apart(_classes(opinions, plain), hard=True),
-        Apart(_classes(opinions, _agreeing(signed, points)), hard=True),
+        Apart(_classes(opinions, signed), hard=True),
         *_kin_links(opinions, kin),
         *_curated_links(opinions, curation),
     ]
+    # Words of both signs may be kin to one of no clear sign, and only one side can join it.
+    sides = {(distinct[o], signed[o]) for o in distinct if o in signed}
+    parted = len(sides) - len({point for point, _ in sides})
     loose = sum(opinion not in kin and opinion not in heads for opinion in opinions)
     room = min(loose, 2 + round(_OPINION_ROOM * loose))  # at least one for each sign
     room += round(_SECOND_THOUGHTS * len(kin)) + len(edited.intersection(opinions))
-    return Linked(links, len(set(heads.values())) + room)
+    return Linked(links, len(set(heads.values())) + parted + room)
 
 
 def _is_frequent(word: str, profiles: Profiles) -> bool:

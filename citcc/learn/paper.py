@@ -44,13 +44,11 @@ class PaperProblem:
         leaning: dict[tuple[int, int], float] = defaultdict(float)
         for pair, score in zip(pairs, cells.data * self.polarity[cells.col], strict=True):
             leaning[pair] += score
-        groups = {}
+        groups: dict[Phrase, Group] = {}
         for row, column, pair in zip(cells.row, cells.col, pairs, strict=True):
-            home = pair if sizes[pair] >= _FEWEST_PHRASES else (_BIN, _BIN)
-            groups[self.aspects[row], self.opinions[column]] = (
-                *home,
-                1 if leaning[pair] > 0 else -1,
-            )
+            topic, cluster = pair if sizes[pair] >= _FEWEST_PHRASES else (_BIN, _BIN)
+            sign = 1 if leaning[pair] > 0 else -1
+            groups[self.aspects[row], self.opinions[column]] = topic, cluster, sign
         return groups
 
 

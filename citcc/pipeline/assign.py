@@ -11,7 +11,7 @@ from pyspark import Broadcast
 from citcc.model.model import Model
 from citcc.model.polarity import Polarity
 from citcc.store.schemas import SCHEMAS
-from citcc.text.extract import MENTION
+from citcc.text.mention import MENTION
 
 _VERDICT = pa.struct({"polarity": pa.int32(), "tag_id": pa.string()})
 _SEPARATOR = "\n"  # a line break ends a clause, so no aspect holds one

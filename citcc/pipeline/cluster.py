@@ -11,7 +11,6 @@ def cluster(job: Job) -> str:
     fit = fit_model(
         frequent_phrases(job),
         frequent_opinion_polarity(job),
-        job.words,
         job.state.polarity,
         job.state.curation,
         job.settings.tags,

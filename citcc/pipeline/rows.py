@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from citcc.crawl.record import ROW
 from citcc.text.clauses import clauses
-from citcc.text.extract import MENTION, Extractor
+from citcc.text.extract import Extractor
+from citcc.text.mention import MENTION
 
 _KEPT = [field for field in ROW if field.name != "text"]
 EXTRACTED = pa.schema(

@@ -1,5 +1,7 @@
 """Small tables between Spark, the driver and a run folder."""
 
+from typing import Any, cast
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
@@ -17,7 +19,7 @@ def collect(frame: DataFrame) -> pa.Table:
     """A bounded DataFrame on the driver, without a Python object for each value."""
     if hasattr(DataFrame, "toArrow"):
         return frame.toArrow()
-    batches = frame._collect_as_arrow()  # Spark 3.5 has no public name for this
+    batches = cast(Any, frame)._collect_as_arrow()  # Spark 3.5 has no public name for this
     return pa.Table.from_batches(batches, None if batches else to_arrow_schema(frame.schema))
 
 

@@ -32,7 +32,7 @@ def _changes(source: Source) -> dict[str, Any]:
     changes = sorted(
         rows(source.table("tag_changes"), "change", "tag_id", "other_tag_id"),
         key=lambda row: (
-            -reviews.get(row[1], reviews.get(row[2], 0)),
+            -(reviews.get(row[1]) or reviews.get(row[2]) or 0),
             row[0],
             row[1],
             row[2] or "",

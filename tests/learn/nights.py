@@ -50,7 +50,7 @@ def night(counts=COUNTS, curation="", parent=None, words=PHONES, votes=None, **s
         {"opinion": [*sums], "polarity_sum": [*sums.values()], "count": [*totals.values()]}
     )
     edits = Curation.from_toml(curation, "curation.toml")
-    return fit_model(table, signs, words, polarity, edits, settings, parent and parent.model)
+    return fit_model(table, signs, polarity, edits, settings, parent and parent.model)
 
 
 def tag_id(fit, phrase):

@@ -91,7 +91,7 @@ def test_changes_are_recorded(first):
 
 
 def test_too_few_clusters_for_the_links_is_a_clear_error():
-    with pytest.raises(InputError, match="tags.aspect_clusters"):
+    with pytest.raises(InputError, match=r"tags\.aspect_clusters"):
         night(aspect_clusters=2)
 
 
