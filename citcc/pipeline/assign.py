@@ -1,6 +1,6 @@
 """Giving phrases and mentions their polarity and tag, a batch at a time, on executors too."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,19 +10,12 @@ from pyspark import Broadcast
 
 from citcc.model.model import Model
 from citcc.model.polarity import Polarity
+from citcc.pipeline.packed import PACKED, TAB, phrase_keys, unpack
+from citcc.pipeline.parts import Batches, chunks
 from citcc.store.schemas import SCHEMAS
-from citcc.text.mention import MENTION
 
+REVIEW_COLUMNS = ("review_id", "product_id", "rating", "date")
 _VERDICT = pa.struct({"polarity": pa.int32(), "tag_id": pa.string()})
-_SEPARATOR = "\n"  # a line break ends a clause, so no aspect holds one
-REVIEW = pa.schema(
-    [
-        *(SCHEMAS["mentions"].field(n) for n in ("review_id", "product_id", "rating", "date")),
-        pa.field("mentions", pa.list_(pa.struct([*MENTION, *_VERDICT]))),
-    ]
-)
-
-Batches = Iterable[pa.RecordBatch]
 
 
 class Assigner:
@@ -30,37 +23,37 @@ class Assigner:
 
     def __init__(self, model: Model, frequent: pa.Table) -> None:
         self._model = model
-        keys = _keys(frequent["aspect"], frequent["opinion"]).to_pylist()
-        self._known = {key: self._assign(key) for key in keys}
+        self._keys = phrase_keys(frequent["aspect"], frequent["opinion"]).combine_chunks()
+        self._known = self._assign(self._keys)
 
     def phrases(self, cells: pa.RecordBatch) -> pa.RecordBatch:
         """Rows of `cooccurrence` as rows of `phrases`."""
-        verdicts = self._verdicts(cells["aspect"], cells["opinion"])
-        columns = [cells["aspect"], cells["opinion"], cells["count"], *verdicts]
+        verdicts = self._verdicts(phrase_keys(cells["aspect"], cells["opinion"]))
+        columns = [cells["aspect"], cells["opinion"], cells["count"], *verdicts.flatten()]
         return pa.record_batch(columns, SCHEMAS["phrases"])
 
     def reviews(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        """Reviews as `REVIEW`: each mention has its tag, and those of a blocked word are gone."""
-        found = batch["mentions"].flatten()
-        polarity, tag_id = self._verdicts(found.field("aspect"), found.field("opinion"))
-        schema = REVIEW.field("mentions").type
+        """Reviews with tagged `mentions` in place of `PACKED`. Those of a blocked word are gone."""
+        found, owner, keys = unpack(batch)
+        verdicts = self._verdicts(keys.dictionary).take(keys.indices)
         tagged = pa.StructArray.from_arrays(
-            [*found.flatten(), polarity, tag_id], fields=list(schema.value_type)
+            found.flatten() + verdicts.flatten(), fields=[*found.type, *_VERDICT]
         )
-        kept = tag_id.is_valid()
-        owners = pc.list_parent_indices(batch["mentions"]).filter(kept).to_numpy()
-        offsets = np.searchsorted(owners, np.arange(len(batch) + 1)).astype(np.int32)
-        mentions = pa.ListArray.from_arrays(offsets, tagged.filter(kept), schema)
-        return pa.record_batch([*(batch[name] for name in REVIEW.names[:-1]), mentions], REVIEW)
+        if verdicts.field("tag_id").null_count:
+            kept = verdicts.field("tag_id").is_valid().to_numpy(zero_copy_only=False)
+            tagged, owner = tagged.filter(kept), owner[kept]
+        bounds = np.searchsorted(owner, np.arange(len(batch) + 1)).astype(np.int32)
+        others = {name: batch[name] for name in batch.schema.names if name not in PACKED.names}
+        return pa.record_batch({**others, "mentions": pa.ListArray.from_arrays(bounds, tagged)})
 
-    def _verdicts(self, aspects: pa.Array, opinions: pa.Array) -> list[pa.Array]:
-        keys = _keys(aspects, opinions).dictionary_encode()
-        distinct = [self._known.get(k) or self._assign(k) for k in keys.dictionary.to_pylist()]
-        return list(pa.array(distinct, _VERDICT).take(keys.indices).flatten())
+    def _verdicts(self, keys: pa.Array) -> pa.StructArray:
+        place = pc.index_in(keys, self._keys).fill_null(-1).to_numpy().copy()
+        rare = np.flatnonzero(place < 0)
+        place[rare] = len(self._keys) + np.arange(len(rare))
+        return pa.concat_arrays([self._known, self._assign(keys.take(rare))]).take(place)
 
-    def _assign(self, key: str) -> tuple[int, str | None]:
-        aspect, _, opinion = key.partition(_SEPARATOR)
-        return self._model.assign(aspect, opinion)
+    def _assign(self, keys: pa.Array) -> pa.StructArray:
+        return pa.array([self._model.assign(*key.split(TAB)) for key in keys.to_pylist()], _VERDICT)
 
 
 @dataclass(frozen=True)
@@ -71,7 +64,7 @@ class OnExecutors:
     method: Callable[[Assigner, pa.RecordBatch], pa.RecordBatch]
 
     def __call__(self, batches: Batches) -> Iterator[pa.RecordBatch]:
-        return (self.method(self.assigner.value, batch) for batch in batches)
+        return (self.method(self.assigner.value, batch) for batch in chunks(batches))
 
 
 def polarity_sums(polarity: Polarity, batches: Batches) -> Iterator[pa.RecordBatch]:
@@ -84,5 +77,9 @@ def polarity_sums(polarity: Polarity, batches: Batches) -> Iterator[pa.RecordBat
         yield pa.record_batch([cells["opinion"], sums, cells["count"]], SCHEMAS["opinion_polarity"])
 
 
-def _keys(aspects: pa.Array, opinions: pa.Array) -> pa.Array:
-    return pc.binary_join_element_wise(aspects, opinions, _SEPARATOR)
+def mention_rows(reviews: pa.RecordBatch) -> pa.RecordBatch:
+    """Reviews with tagged `mentions` as rows of the table `mentions`."""
+    owners = reviews.select(REVIEW_COLUMNS).take(pc.list_parent_indices(reviews["mentions"]))
+    return pa.record_batch(
+        owners.columns + reviews["mentions"].flatten().flatten(), SCHEMAS["mentions"]
+    )

@@ -59,13 +59,13 @@ class Cache:
                     self._unused.append(entry.uri)
         self.missing = list(missing.values())
 
-    def fill(self, extract: Callable[[Sequence[Source], str], DataFrame]) -> None:
-        """Add what is missing; `extract` takes the files and the new batch's name."""
+    def fill(self, extract: Callable[[Sequence[Source], str, str], None]) -> None:
+        """Add what is missing; `extract` takes the files, and the batch's name and folder."""
         if not self.missing:
             return
         name = f"batch-{uuid.uuid4().hex}"
         folder = f"{self._folder}/{name}"
-        extract(self.missing, name).write.parquet(folder)
+        extract(self.missing, name, folder)
         index = _Index(
             key=self._key,
             sources=[_version(source) for source in self.missing],

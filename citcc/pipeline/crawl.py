@@ -14,7 +14,8 @@ from pyspark.sql import DataFrame, SparkSession
 from citcc.crawl.record import ROW
 from citcc.errors import InputError
 from citcc.pipeline.output import Output
-from citcc.pipeline.reading import Step, read_frame, read_sources
+from citcc.pipeline.parts import Batches, Task
+from citcc.pipeline.reading import read_frame, read_sources
 from citcc.pipeline.sources import Source, list_sources
 from citcc.pipeline.tables import collect
 from citcc.settings.input import InputSettings
@@ -40,7 +41,7 @@ class Crawl:
     def only(self, sources: Sequence[Source]) -> Self:
         return replace(self, sources=sources)
 
-    def read(self, then: Step, schema: pa.Schema) -> DataFrame:
+    def read(self, then: Task, schema: pa.Schema) -> DataFrame:
         if self.frame is not None:
             return read_frame(self.frame, self.sources[0].uri, self.settings, then, schema)
         return read_sources(self.spark, self.sources, self.settings, then, schema)
@@ -76,8 +77,8 @@ def open_crawl(
     return Crawl(spark, settings, sources)
 
 
-def _usable(rows: pa.RecordBatch) -> pa.RecordBatch:
-    return rows.select(_CANDIDATE.names).filter(rows["reason"].is_null())
+def _usable(batches: Batches) -> Batches:
+    return (rows.select(_CANDIDATE.names).filter(rows["reason"].is_null()) for rows in batches)
 
 
 def _enough_for(sources: Sequence[Source], reviews: int) -> list[Source]:

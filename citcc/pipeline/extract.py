@@ -9,6 +9,7 @@ from citcc.pipeline.cache import Cache, cache_key
 from citcc.pipeline.crawl import Crawl
 from citcc.pipeline.hadoop import literal
 from citcc.pipeline.job import Job
+from citcc.pipeline.parts import write_batches
 from citcc.pipeline.rows import EXTRACTED, Extraction
 from citcc.pipeline.sources import Source
 from citcc.pipeline.tables import spark_schema
@@ -17,7 +18,7 @@ from citcc.text.extract import Extractor
 
 def extract(job: Job) -> str:
     if job.crawl.frame is not None:
-        _extracted(job, job.crawl, "").write.parquet(f"{job.work}/rows", "overwrite")
+        _write_extracted(job, job.crawl, "", f"{job.work}/rows")
         return job.crawl.sources[0].uri
     cache = _cache(job)
     fresh, total = len(cache.missing), len(job.crawl.sources)
@@ -49,15 +50,16 @@ def _cache(job: Job) -> Cache:
 
 
 def _fill(job: Job, cache: Cache) -> None:
-    def extract_files(sources: Sequence[Source], batch: str) -> DataFrame:
-        return _extracted(job, job.crawl.only(sources), batch)
+    def extract_files(sources: Sequence[Source], batch: str, folder: str) -> None:
+        _write_extracted(job, job.crawl.only(sources), batch, folder)
 
     cache.fill(extract_files)
 
 
-def _extracted(job: Job, crawl: Crawl, batch: str) -> DataFrame:
+def _write_extracted(job: Job, crawl: Crawl, batch: str, folder: str) -> None:
     sizes = {source.uri: source.size for source in crawl.sources}
-    return crawl.read(Extraction(_extractor(job), batch, sizes), EXTRACTED)
+    extraction = Extraction(_extractor(job), batch, sizes)
+    write_batches(job.spark, crawl.read, extraction, EXTRACTED, folder)
 
 
 def _extractor(job: Job) -> Extractor:

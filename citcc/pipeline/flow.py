@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from citcc.errors import HeldBack, InputError
 from citcc.pipeline.aggregate import aggregate
+from citcc.pipeline.catalogue import read_catalogue
 from citcc.pipeline.cluster import cluster
 from citcc.pipeline.crawl import Crawl
 from citcc.pipeline.extract import extract, tidy_cache
@@ -19,7 +20,6 @@ from citcc.pipeline.output import Output
 from citcc.pipeline.progress import log, showing
 from citcc.pipeline.prune import delete_run, prune_runs
 from citcc.pipeline.publish import publish
-from citcc.pipeline.summaries import read_catalogue
 from citcc.pipeline.user_files import load_curation, load_domain
 from citcc.settings.run import Settings
 

@@ -14,8 +14,9 @@ from pyspark.sql import functions as F
 from citcc.model.polarity import Polarity
 from citcc.pipeline.assign import Assigner, OnExecutors, polarity_sums
 from citcc.pipeline.job import Job
+from citcc.pipeline.packed import LINE, TAB
 from citcc.pipeline.tables import collect, read_table, spark_schema, write_table
-from citcc.store.schemas import BAND_EDGES, SCHEMAS
+from citcc.store.schemas import SCHEMAS
 
 _MOST_FREQUENT = [("count", "descending"), ("aspect", "ascending"), ("opinion", "ascending")]
 
@@ -69,34 +70,26 @@ def write_phrases(job: Job, frequent: pa.Table, assigner: "Broadcast[Assigner]")
 
 
 def _cooccurrence(reviews: DataFrame) -> DataFrame:
-    low, high = BAND_EDGES
-    # What a reviewer lists under pros or cons says more of a phrase than the review's rating.
-    leaning = f"""CASE
-        WHEN opinion_start >= pros_start AND opinion_start < pros_end THEN 1
-        WHEN opinion_start >= cons_start AND opinion_start < cons_end THEN -1
-        WHEN rating >= {high} THEN 1 WHEN rating < {low} THEN -1 END"""
-    fields = ("aspect", "opinion", "aspect_start", "opinion_start")
-    # Fields taken one by one let Parquet skip the clauses, which are most of the bytes.
-    zipped = ", ".join(f"mentions.{field}" for field in fields)
+    fields = ("aspect", "opinion", "written", "leaning")
     return (
-        reviews.selectExpr(
-            *("rating", "pros_start", "pros_end", "cons_start", "cons_end"),
-            f"inline(arrays_zip({zipped})) AS ({', '.join(fields)})",
-        )
-        .selectExpr("aspect", "opinion", "aspect_start", f"{leaning} AS leaning")
+        reviews.select(F.explode(F.split("phrases", LINE)).alias("phrase"))
+        .groupBy("phrase")
+        .count()
+        .select("count", F.split("phrase", TAB).alias("fields"))
+        .selectExpr("count", *(f"fields[{place}] AS {name}" for place, name in enumerate(fields)))
         .groupBy("aspect", "opinion")
         .agg(
-            F.expr("count(*) AS count"),
-            F.expr("count(aspect_start) AS written"),
-            F.expr("count_if(leaning = 1) AS liked"),
-            F.expr("count_if(leaning = -1) AS disliked"),
+            F.expr("sum(count) AS count"),
+            F.expr("sum(if(written = '1', count, 0)) AS written"),
+            F.expr("sum(if(leaning = '1', count, 0)) AS liked"),
+            F.expr("sum(if(leaning = '-1', count, 0)) AS disliked"),
         )
     )
 
 
 def _polarity_by_opinion(frequent: pa.Table, polarity: Polarity) -> pa.Table:
     schema = SCHEMAS["opinion_polarity"]
-    terms = pa.Table.from_batches(polarity_sums(polarity, frequent.to_batches()), schema)
+    terms = pa.Table.from_batches(polarity_sums(polarity, iter(frequent.to_batches())), schema)
     sums = terms.group_by("opinion").aggregate([("polarity_sum", "sum"), ("count", "sum")])
     named = sums.select(["opinion", "polarity_sum_sum", "count_sum"]).rename_columns(schema.names)
     return named.sort_by("opinion")

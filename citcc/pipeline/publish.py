@@ -3,19 +3,24 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from citcc import __version__
-from citcc.pipeline.assign import REVIEW, Assigner, OnExecutors
+from citcc.model.model import Model
+from citcc.pipeline.assign import REVIEW_COLUMNS, Assigner, OnExecutors, mention_rows
+from citcc.pipeline.catalogue import merge_products, read_catalogue
 from citcc.pipeline.guard import reasons_to_hold, relearn_notices
 from citcc.pipeline.job import Job
+from citcc.pipeline.packed import LINE, PACKED
+from citcc.pipeline.parts import Batches, Parts, Task, local_parts
 from citcc.pipeline.phrases import frequent_phrases, write_phrases
 from citcc.pipeline.report import write_report
 from citcc.pipeline.reviews import judged_rows, used_reviews
-from citcc.pipeline.summaries import apply_catalogue, write_summaries
+from citcc.pipeline.summaries import write_summaries
 from citcc.pipeline.tables import collect, spark_schema
 from citcc.store.run import FORMAT_VERSION
 from citcc.store.schemas import SCHEMAS
@@ -43,28 +48,34 @@ def _write_tables(job: Job) -> None:
         untagged = pool.submit(_untagged, used_reviews(job))
         model, frequent = job.load_model(job.state.run_id), frequent_phrases(job)
         assigner = job.spark.sparkContext.broadcast(Assigner(model, frequent))
-        reviews = apply_catalogue(job.spark, used_reviews(job), job.settings.report)
-        tagged = reviews.select(*REVIEW.names).mapInArrow(
-            OnExecutors(assigner, Assigner.reviews), spark_schema(REVIEW)
-        )
-        summaries = pool.submit(
-            write_summaries, job.spark, tagged, model.tags, job.folder, job.settings.report
-        )
-        results["counts"]["mentions"] = write_phrases(job, frequent, assigner)
-        job.write("mentions", _mentions(job, reviews, tagged))
+        mentions = pool.submit(write_phrases, job, frequent, assigner)
+        _write_by_review(job, model, OnExecutors(assigner, Assigner.reviews))
     assigner.destroy()
     rejects.result()
-    summaries.result()
+    results["counts"]["mentions"] = mentions.result()
     results["untagged_clauses"] = untagged.result()
 
 
-def _mentions(job: Job, reviews: DataFrame, tagged: DataFrame) -> DataFrame:
-    """A broadcast join never leaves the JVM, but only a capped table is safe to broadcast."""
-    flat = [*REVIEW.names[:-1], "inline(mentions)"]
-    if job.state.has_rare_phrases:
-        return tagged.selectExpr(*flat)
-    phrases = job.distributed("phrases").where("tag_id IS NOT NULL")
-    return reviews.selectExpr(*flat).join(F.broadcast(phrases), ["aspect", "opinion"])
+def _write_by_review(job: Job, model: Model, tag: Task) -> None:
+    """Write `mentions` and the summaries, in one pass where tasks can write their own parts."""
+    catalogue, schema = read_catalogue(job.spark, job.settings.report), SCHEMAS["mentions"]
+    reviews = merge_products(used_reviews(job), catalogue).select(*REVIEW_COLUMNS, *PACKED.names)
+    if parts := local_parts(job.spark, f"{job.folder}/mentions", schema):
+        tag = partial(_writing_mentions, parts, tag)
+    else:
+        mentions = reviews.mapInArrow(
+            lambda rows: map(mention_rows, tag(rows)), spark_schema(schema)
+        )
+        job.write("mentions", mentions)
+    count = job.state.results["counts"]["reviews"]
+    write_summaries(reviews, count, model.tags, catalogue.names, job.folder, tag)
+
+
+def _writing_mentions(parts: Parts, tag: Task, batches: Batches) -> Batches:
+    with parts.writer() as writer:
+        for reviews in tag(batches):
+            writer.write_batch(mention_rows(reviews))
+            yield reviews
 
 
 def _manifest(job: Job) -> dict[str, Any]:
@@ -94,5 +105,6 @@ def _untagged(reviews: DataFrame) -> list[tuple[str, int]]:
         .orderBy(F.xxhash64("product_id", "review_id"))
         .limit(UNTAGGED_SAMPLE)
     )
-    found = Counter(collect(sample.select("untagged"))[0].combine_chunks().flatten().to_pylist())
+    texts = collect(sample.select("untagged"))[0].to_pylist()
+    found = Counter(clause for text in texts for clause in text.split(LINE))
     return sorted(found.items(), key=lambda item: (-item[1], item[0]))[:UNTAGGED_SHOWN]

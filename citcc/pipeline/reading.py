@@ -1,6 +1,6 @@
 """A crawl as a DataFrame of `ROW`: one record for each input row, used or not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
 
 import pyarrow as pa
@@ -15,13 +15,12 @@ from citcc.crawl.origin import Origin
 from citcc.crawl.reader import check_head
 from citcc.crawl.record import ROW
 from citcc.crawl.shares import deal
-from citcc.crawl.tasks import Batches, read_local, read_rows, read_streamed
+from citcc.crawl.tasks import read_local, read_rows, read_streamed
 from citcc.errors import InputError
+from citcc.pipeline.parts import Task
 from citcc.pipeline.reading_remote import file_bytes
 from citcc.pipeline.tables import collect, spark_schema
 from citcc.settings.input import InputSettings
-
-Step = Callable[[pa.RecordBatch], pa.RecordBatch]
 
 _HEADS_CHECKED = 8
 _HEAD_CHECK_BYTES = 2_000_000  # a larger workbook takes too long to open twice
@@ -31,10 +30,10 @@ def read_sources(
     spark: SparkSession,
     sources: Sequence[Source],
     settings: InputSettings,
-    then: Step | None = None,
+    then: Task = iter,
     schema: pa.Schema = ROW,
 ) -> DataFrame:
-    """Read files on executors. `then` maps each `ROW` batch to `schema` in the same Python call.
+    """Read files on executors. `then` maps `ROW` batches to `schema` in the same Python call.
 
     A batch has rows of one file. A file that cannot be read becomes a row that `review_checks`
     raises; a few local files are tried here first, so that a wrong option fails at once.
@@ -58,7 +57,7 @@ def read_frame(
     frame: DataFrame,
     name: str,
     settings: InputSettings,
-    then: Step | None = None,
+    then: Task = iter,
     schema: pa.Schema = ROW,
 ) -> DataFrame:
     """Read a catalog table or a caller's DataFrame, as `read_sources` reads files."""
@@ -99,13 +98,8 @@ def review_checks(rows: DataFrame, settings: InputSettings) -> Accounts:
     return settle([Group(*group) for group in counts.collect()], first_places, settings)
 
 
-def _mapped(
-    frame: DataFrame, read: Callable[[Batches], Batches], then: Step | None, schema: pa.Schema
-) -> DataFrame:
-    def task(batches: Batches) -> Batches:
-        return read(batches) if then is None else map(then, read(batches))
-
-    return frame.mapInArrow(task, spark_schema(schema))
+def _mapped(frame: DataFrame, read: Task, then: Task, schema: pa.Schema) -> DataFrame:
+    return frame.mapInArrow(lambda batches: then(read(batches)), spark_schema(schema))
 
 
 def _check_heads(sources: Sequence[Source], settings: InputSettings) -> None:

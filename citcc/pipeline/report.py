@@ -8,7 +8,6 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from citcc.pipeline.hadoop import Files, literal
-from citcc.pipeline.summaries import text_array
 from citcc.pipeline.tables import collect, read_table, spark_schema
 from citcc.report.page import render_report
 from citcc.report.source import Source
@@ -51,7 +50,9 @@ class _SparkSource(Source):
     def of_products(self, name: str, product_ids: Sequence[str]) -> pa.Table:
         if self._is_small(name):
             return super().of_products(name, product_ids)
-        wanted = self.spark.sql(f"SELECT explode({text_array(product_ids)}) AS product_id")
+        # One call into the JVM however many there are, and in hex no text is syntax.
+        ids = ", ".join(f"string(x'{product_id.encode().hex()}')" for product_id in product_ids)
+        wanted = self.spark.sql(f"SELECT explode(cast(array({ids}) AS array<string>)) product_id")
         return collect(self._frame(name).join(F.broadcast(wanted), "product_id", "semi"))
 
     def largest(self, name: str, by: Sequence[str], limit: int) -> pa.Table:

@@ -8,18 +8,19 @@ import numpy as np
 import pyarrow as pa
 
 from citcc.crawl.record import ROW
+from citcc.pipeline.packed import PACKED, lines, pack
+from citcc.pipeline.parts import Batches
 from citcc.text.clauses import clauses
 from citcc.text.extract import Extractor
-from citcc.text.mention import MENTION
 
-_KEPT = [field for field in ROW if field.name != "text"]
+_KEPT = [field for field in ROW if not field.name.startswith(("text", "pros_", "cons_"))]
 EXTRACTED = pa.schema(
     [
         *_KEPT,
         pa.field("entry", pa.int64()),  # names the file and its batch in the cache
-        pa.field("mentions", pa.list_(MENTION)),
-        pa.field("has_mention", pa.bool_()),  # far quicker to read than a list's length
-        pa.field("untagged", pa.list_(pa.string())),  # null but for a sample of the reviews
+        *PACKED,
+        pa.field("has_mention", pa.bool_()),  # far quicker to read than `phrases`
+        pa.field("untagged", pa.string()),  # a clause a line; null but for a sample of the reviews
     ]
 )
 UNTAGGED_LENGTHS = range(3, 21)  # a shorter clause says nothing, and a longer one never recurs
@@ -32,13 +33,16 @@ def entry_id(batch: str, uri: str) -> int:
 
 @dataclass(frozen=True)
 class Extraction:
-    """Maps a batch of `ROW` to one of `EXTRACTED`."""
+    """Maps batches of `ROW` to batches of `EXTRACTED`."""
 
     extractor: Extractor
     batch: str
     sizes: Mapping[str, int]  # bytes of each source
 
-    def __call__(self, rows: pa.RecordBatch) -> pa.RecordBatch:
+    def __call__(self, batches: Batches) -> Batches:
+        return map(self._extract, batches)
+
+    def _extract(self, rows: pa.RecordBatch) -> pa.RecordBatch:
         texts = rows["text"].fill_null("")
         mentions = self.extractor.column(texts)
         sources = rows["source"].dictionary_encode()
@@ -50,7 +54,8 @@ class Extraction:
         columns = [rows[field.name] for field in _KEPT]
         has_mention = np.diff(mentions.offsets.to_numpy()) > 0
         untagged = _untagged(texts, mentions, sampled)
-        return pa.record_batch([*columns, entries, mentions, has_mention, untagged], EXTRACTED)
+        packed = pack(mentions, rows)
+        return pa.record_batch([*columns, entries, *packed, has_mention, untagged], EXTRACTED)
 
 
 def _untagged(texts: pa.Array, mentions: pa.ListArray, sampled: np.ndarray) -> pa.Array:
@@ -65,4 +70,4 @@ def _untagged(texts: pa.Array, mentions: pa.ListArray, sampled: np.ndarray) -> p
             for start, clause in clauses(text)
             if len(clause) in UNTAGGED_LENGTHS and start not in tagged
         ]
-    return pa.array(found, EXTRACTED.field("untagged").type)
+    return lines(pa.array(found, pa.list_(pa.string())))

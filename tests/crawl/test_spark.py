@@ -102,7 +102,7 @@ def test_a_dataframe_is_read_and_mapped_in_one_call(spark):
     schema = pa.schema(record.ROW.field(name) for name in FIELDS)
     fields = list(FIELDS)
     settings = InputSettings(text_column="a.b")
-    rows = read_frame(frame, "t", settings, lambda batch: batch.select(fields), schema)
+    rows = read_frame(frame, "t", settings, lambda found: (b.select(fields) for b in found), schema)
     assert sorted(map(tuple, rows.collect())) == REVIEWS
     with pytest.raises(InputError, match=r"cannot read t: .*--text-column"):
         read_frame(frame, "t", SETTINGS)

@@ -133,5 +133,5 @@ def publish(spark, output, settings=None):
 
 def planted_run(spark, output):
     reviews = frame(spark, planted_reviews(), output / "reviews.parquet")
-    write_summaries(spark, reviews, TAGS, str(output / "runs" / "night"), ReportSettings())
+    write_summaries(reviews, reviews.count(), TAGS, {}, str(output / "runs" / "night"))
     return publish(spark, output)

@@ -170,7 +170,7 @@ def test_a_page_of_100_000_products_is_under_10_mb_and_says_so(spark, cli, visit
         f"transform(sequence(1, if(id < 40000, 4, 1)), n -> named_struct({fields})) AS mentions",
     )
     settings = ReportSettings(language="en")
-    write_summaries(spark, reviews, tags, str(tmp_path / "runs" / "night"), settings)
+    write_summaries(reviews, 139_600, tags, {}, str(tmp_path / "runs" / "night"))
     file = publish(spark, tmp_path, settings) / "report.html"
     assert 8_000_000 < file.stat().st_size < 10_000_000
     with visit(file, "a=sku-399") as page:

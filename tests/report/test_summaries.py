@@ -6,8 +6,9 @@ import pyarrow as pa
 import pytest
 from report.made_up import TAGS, frame, mention, planted_reviews, publish
 
-from citcc.pipeline.summaries import apply_catalogue, write_summaries
-from citcc.report.tally import MENTION_FIELDS, Kind, Tally
+from citcc.pipeline.catalogue import merge_products, read_catalogue
+from citcc.pipeline.summaries import write_summaries
+from citcc.report.tally import Tally
 from citcc.settings.report import ReportSettings
 from citcc.store.run import Run, open_run
 from citcc.store.schemas import BAND_COLUMNS, SCHEMAS, SPAN_COLUMNS
@@ -115,10 +116,10 @@ def test_quotes_are_distinct_real_clauses_that_read_well(run):
     }
 
 
-def test_rows_do_not_depend_on_order_or_partitions(spark, run, tmp_path):
+def test_rows_do_not_depend_on_order_partitions_or_buckets(spark, run, tmp_path):
     shuffled = random.Random(1).sample(REVIEWS, len(REVIEWS))
     reviews = frame(spark, shuffled, tmp_path / "reviews.parquet").repartition(5)
-    write_summaries(spark, reviews, TAGS, str(tmp_path), ReportSettings())
+    write_summaries(reviews, 700_000, TAGS, {}, str(tmp_path))  # as if for seven buckets
     again = Run(run.files, str(tmp_path))
     for name in TABLES:
         first, second = (sorted(map(str, r.table(name).to_pylist())) for r in (run, again))
@@ -135,11 +136,9 @@ def test_an_aspect_outside_its_clause_has_no_offsets_in_a_quote():
         "date": datetime.date.min,
         "draw": 7,
     }
-    batch = pa.RecordBatch.from_pylist(
-        [review | {field: [implied[field], headed[field]] for field in MENTION_FIELDS}]
-    )
-    cells = pa.Table.from_batches(Tally(["dim", "hot"], [0, 3])([batch])).to_pylist()
-    spans = [[cell[c] for c in SPAN_COLUMNS] for cell in cells if cell["kind"] == Kind.QUOTE]
+    batch = pa.RecordBatch.from_pylist([review | {"home": 0, "mentions": [implied, headed]}])
+    *_, (quotes, _) = Tally(["dim", "hot"], [0, 3])(batch)
+    spans = [[quote[c] for c in SPAN_COLUMNS] for quote in quotes.sort_by("tag").to_pylist()]
     assert spans == [[None, None, 3, 4], [None, None, 3, 5]]
 
 
@@ -149,8 +148,9 @@ def test_a_catalogue_names_and_merges_products_even_with_no_tag(spark, tmp_path)
     catalogue.write_text(lines, "gb18030")
     settings = ReportSettings(catalogue=str(catalogue))
     crawl = [{"review_id": p, "product_id": p, "mentions": []} for p in ("007", "008", "7")]
-    reviews = apply_catalogue(spark, frame(spark, crawl, tmp_path / "reviews.parquet"), settings)
-    write_summaries(spark, reviews, {}, str(tmp_path / "runs" / "night"), settings)
+    listed = read_catalogue(spark, settings)
+    reviews = merge_products(frame(spark, crawl, tmp_path / "reviews.parquet"), listed)
+    write_summaries(reviews, len(crawl), {}, listed.names, str(tmp_path / "runs" / "night"))
     page = (publish(spark, tmp_path, settings) / "report.html").read_text()
     products = open_run(tmp_path).table("products").to_pylist()
     assert {p["product_id"]: (p["name"], p["reviews"]) for p in products} == {
