@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 
 import pyarrow as pa
 
@@ -15,6 +14,7 @@ from citcc.text.segment import make_segmenter
 
 NEW_WORD = "new"  # the part of speech of a word that jieba lacks
 _LONGEST_CLAUSE, _MOST_CLAUSES_IN_A_REVIEW = 30, 60
+_CLAUSES_AT_ONCE = 5000
 _JOINABLE = UNKNOWN + OPINION + ASPECT + ATTRIBUTE
 _FEWEST_JOINS, _JOINED_SHARE = 4, 0.12
 
@@ -39,31 +39,43 @@ class Corpus:
     def relabel(self, kinds: Mapping[str, str]) -> None:
         """Take in newly learnt words."""
         for clause in self.clauses:
-            clause.shape = "".join([kinds.get(word, UNKNOWN) for word in clause.words])
+            clause.shape = "".join(map(kinds.get, clause.words, repeat(UNKNOWN)))
 
 
 def read_corpus(sample: pa.Table, lexicon: Lexicon, engine: str) -> Corpus:
-    segmenter = make_segmenter(engine, lexicon.kinds)
-    split = cache(partial(split_token, kinds=lexicon.kinds))
-    parts: dict[str, str] = {}
-    distinct: dict[str, Clause] = {}
-    reviews = []
     rows = sample.sort_by([("text", "ascending"), ("rating", "ascending")])
-    for text, rating in zip(rows["text"].to_pylist(), rows["rating"].to_pylist(), strict=True):
-        own = []
-        for _, written in clauses(text or "")[:_MOST_CLAUSES_IN_A_REVIEW]:
-            if written not in distinct and len(written) <= _LONGEST_CLAUSE:
-                tagged = segmenter.tag(simplify(written))
-                parts.update(tagged)
-                words = [word for token, _ in tagged for _, word in split(token)]
-                distinct[written] = Clause(words, "")
-            if written in distinct:
-                own.append(distinct[written])
-        reviews.append((rating, own))
-    corpus = Corpus(list(distinct.values()), reviews, parts, _count(distinct.values()))
+    texts = [
+        [c for _, c in clauses(text or "")[:_MOST_CLAUSES_IN_A_REVIEW] if len(c) <= _LONGEST_CLAUSE]
+        for text in rows["text"].to_pylist()
+    ]
+    written = list(dict.fromkeys(chain.from_iterable(texts)))
+    found, parts = _segmented(written, lexicon, engine)
+    distinct = dict(zip(written, found, strict=True))
+    owned = (list(map(distinct.__getitem__, own)) for own in texts)
+    reviews = list(zip(rows["rating"].to_pylist(), owned, strict=True))
+    corpus = Corpus(found, reviews, parts, _count(found))
     _join_new_words(corpus, lexicon.kinds)
     corpus.relabel(lexicon.kinds)
     return corpus
+
+
+def _segmented(
+    written: list[str], lexicon: Lexicon, engine: str
+) -> tuple[list[Clause], dict[str, str]]:
+    """The clauses, cut thousands at a time, and each token's part of speech."""
+    segmenter = make_segmenter(engine, lexicon.kinds)
+    split: dict[str, list[str]] = {}
+    found = []
+    for first in range(0, len(written), _CLAUSES_AT_ONCE):
+        some = written[first : first + _CLAUSES_AT_ONCE]
+        tokens = segmenter.cut(simplify("\n".join(some)) + "\n")
+        for token in set(tokens).difference(split):
+            split[token] = [word for _, word in split_token(token, lexicon.kinds)]
+        words, end = list(chain.from_iterable(map(split.__getitem__, tokens))), -1
+        for _ in some:
+            start, end = end + 1, words.index("\n", end + 1)
+            found.append(Clause(words[start:end], ""))
+    return found, dict(segmenter.tag("\n".join(sorted(split.keys() - {"\n"}))))
 
 
 def _count(found: Iterable[Clause]) -> Counter[str]:
@@ -80,9 +92,10 @@ def _join_new_words(corpus: Corpus, kinds: Mapping[str, str]) -> None:
         and kinds.get(word, UNKNOWN) in _JOINABLE
         and corpus.parts.get(word, "n")[0] not in "rmpcuyde"
     }
+    holding = [clause for clause in corpus.clauses if not loose.isdisjoint(clause.words)]
     pairs = Counter(
         pair
-        for clause in corpus.clauses
+        for clause in holding
         for pair in pairwise(clause.words)
         if pair[0] in loose and pair[1] in loose
     )
@@ -93,7 +106,7 @@ def _join_new_words(corpus: Corpus, kinds: Mapping[str, str]) -> None:
         and first != second
         and n * n >= _JOINED_SHARE**2 * corpus.counts[first] * corpus.counts[second]
     }
-    for clause in corpus.clauses:
+    for clause in holding:
         if not joined.isdisjoint(pairwise(clause.words)):
             words: list[str] = []
             for word in clause.words:

@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citcc.report.groups import places
 from citcc.report.source import Source
 from citcc.store.schemas import BAND_COLUMNS, SPAN_COLUMNS
 
@@ -69,7 +70,7 @@ class Category:
         every, *bands = self.between(np.arange(-1, len(self.tags)), -_UNDATED, _UNDATED).tolist()
         topic = {topic_id: place for place, topic_id in enumerate(self.topics)}
         phrases = self.numbered(phrases)
-        phrases = phrases.filter(_places(phrases["tag"].to_numpy()) < PHRASES_OF_TAG)
+        phrases = phrases.filter(places(phrases["tag"].to_numpy()) < PHRASES_OF_TAG)
         wordings = defaultdict(list)
         for tag, *phrase in rows(phrases, "tag", "aspect", "opinion", "count"):
             wordings[tag].append(phrase)
@@ -124,7 +125,7 @@ def add_quotes(
     standing = np.zeros((len(ids), len(category.tags)), np.int32)
     for place, product in enumerate(products):
         own = np.array([counts[0] for counts in product["tags"]], np.int64)
-        standing[place, own] = _places(category.polarity[own]) + 1
+        standing[place, own] = places(category.polarity[own]) + 1
         product["quotes"] = []
     quotes = category.numbered(source.of_products("product_quotes", ids))
     owner, tag, rank = _owners(quotes, ids), quotes["tag"].to_numpy(), quotes["rank"].to_numpy()
@@ -159,7 +160,7 @@ def _trend(trend: pa.Table, category: Category) -> dict[str, Any] | None:
     common = np.argsort(-reviews, kind="stable")[1:]  # the first is EVERY_REVIEW
     common = common[reviews[common] >= MIN_TREND_REVIEWS]
     signs = category.polarity[tags[common]]
-    kept = [0, *common[_places(signs) < [TRENDS_OF_SIGN[sign] for sign in signs]]]
+    kept = [0, *common[places(signs) < [TRENDS_OF_SIGN[sign] for sign in signs]]]
     others = category.between(tags[kept, None], first, last) - own[kept]
     both = np.stack([own[kept], others], axis=1).tolist()
     return {
@@ -178,14 +179,6 @@ def _by_product(table: pa.Table, ids: Sequence[str], then: str) -> Iterator[pa.T
 
 def _owners(table: pa.Table, ids: Sequence[str]) -> np.ndarray:
     return pc.index_in(table["product_id"], pa.array(ids, pa.string())).to_numpy()
-
-
-def _places(groups: np.ndarray) -> np.ndarray:
-    """How many earlier items share each item's group."""
-    order = np.argsort(groups, kind="stable")
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return places
 
 
 def _bands(table: pa.Table) -> np.ndarray:

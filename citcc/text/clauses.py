@@ -1,8 +1,10 @@
 """Cutting a review into clauses. Nothing here moves a character, so offsets hold."""
 
 import re
+import sys
 from functools import cache
 
+import numpy as np
 import opencc
 
 # Run-on text is cut here, which bounds the work for any one clause.
@@ -28,13 +30,13 @@ def clauses(text: str) -> list[tuple[int, str]]:
 
 def simplify(text: str) -> str:
     """Simplified, half-width and lower-case characters, one for one."""
-    return text.translate(_plain_forms())
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return _plain_forms().take(points).tobytes().decode("utf-32-le", "surrogatepass")
 
 
 @cache
-def _plain_forms() -> list[int]:
-    # A list is faster to look up than a dict, and `translate` leaves alone what lies past its end.
-    forms = list(range(0xFF5F))
+def _plain_forms() -> np.ndarray:
+    forms = np.arange(sys.maxunicode + 1, dtype="<u4")
     han = [chr(code) for code in range(0x4E00, 0xA000)]
     simplified = opencc.OpenCC("t2s").convert("\n".join(han)).split("\n")
     for old, new in zip(han, simplified, strict=True):

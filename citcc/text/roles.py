@@ -1,5 +1,7 @@
 """All that the phrase rules may know of a word, as the bits of one integer."""
 
+from functools import cache
+
 from citcc.text import lexicon as kinds
 from citcc.text.lexicon import PLAIN, Lexicon, grammar
 
@@ -62,12 +64,19 @@ _LISTS = {
 }
 
 
+@cache
+def _listed() -> dict[str, int]:
+    roles: dict[str, int] = {}
+    for name, bit in _LISTS.items():
+        roles.update({word: roles.get(word, 0) | bit for word in grammar()[name]})
+    return roles
+
+
 def role_of(kind: str, word: str, lexicon: Lexicon) -> int:
-    lists = grammar()
-    role = _KINDS[kind] | sum(bit for name, bit in _LISTS.items() if word in lists[name])
+    role = _KINDS[kind] | _listed().get(word, 0)
     if kind == kinds.UNKNOWN:
         is_word = 1 < len(word) <= 4 and word.isalpha() and not word.isascii()
-        return role | MAY_BE_OPINION * (is_word and word not in lists["no_opinion"])
+        return role | MAY_BE_OPINION * (is_word and word not in grammar()["no_opinion"])
     if kind in (kinds.OPINION, kinds.EVENT):
         sense = lexicon.senses[word]
         return (
