@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 from jinja2 import Template
 
+from citcc.crawl.record import NO_PRODUCT
 from citcc.report.data import Category, add_quotes, describe_products, dump
 from citcc.report.operations import describe_run
 from citcc.report.source import BY_REVIEWS, Source
@@ -66,6 +67,7 @@ def _render(
         "category": category.describe(phrases),
         "run": run,
         "asked": asked,
+        "noProduct": NO_PRODUCT,
         "products": described,
     }
     size = len(dump(data).encode())

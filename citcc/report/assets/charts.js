@@ -1,7 +1,7 @@
 // Bars, lines and the heat map.
 
 const width = (share) => ({ style: `width:${(share * 100).toFixed(2)}%` });
-const key = (name, ...label) => el("span.key", el(`i.${name}`), label);
+const key = (name, ...label) => el("span.key", el(`i.${name}`), el("span", label));
 const bar = (name, share) => el("span.track", el(`i.${name}`, width(share)));
 
 function mixBar(bands) {
@@ -43,17 +43,31 @@ function gapRow(product, { tag, first, second }, most) {
     el("span.values", el("b", percent(first)), el("small", percent(second))));
 }
 
+/** Findings, led by the strongest of each kind: praise is commoner, and would bury complaints. */
+function gapRows(product, gaps, most, limit) {
+  const complaints = gaps.filter((gap) => TAGS[gap.tag].sign < 0);
+  const rest = gaps.filter((gap) => TAGS[gap.tag].sign >= 0);
+  const room = Math.max(limit / 2, limit - complaints.length);
+  const lead = [...rest.slice(0, room), ...complaints].slice(0, limit);
+  const ordered = [...lead, ...gaps.filter((gap) => !lead.includes(gap))];
+  return some(el("div"), ordered, limit, (gap) => gapRow(product, gap, most));
+}
+
+function wordyNote(text, ...sides) {
+  const rates = wordiness(...sides)?.map((rate) => rate.toFixed(1));
+  return rates && el("p.note.wordy", say(text, { first: rates[0], second: rates[1] }));
+}
+
 const PLOT = { width: 320, height: 132, left: 36, right: 8, top: 10, bottom: 22 };
 
 function trendChart(product, tag) {
   const { periods } = product.trend;
   const points = periods.map((_, period) => {
     const [own, others] = samplesIn(product.trend, tag, period, period + 1);
-    const beside = contrast(own, others, ownWeights);
-    return { own, share: shareOf(own), others: beside?.covered >= 0.8 ? beside.second : null };
+    return { own, share: shareOf(own), others: shareBeside(own, others) };
   });
   const peak = Math.max(0.01, ...points.flatMap((point) => [point.share, point.others]));
-  const top = [2, 4, 6, 10, 20, 30, 40, 60, 80, 100].find((step) => step >= peak * 100 - 1e-9);
+  const top = [2, 4, 6, 10, 14, 20, 30, 40, 60, 80, 100].find((step) => step >= peak * 100 - 1e-9);
   const x = (period) =>
     PLOT.left + (period * (PLOT.width - PLOT.left - PLOT.right)) / (periods.length - 1);
   const y = (share) => PLOT.top + (1 - (share * 100) / top) * (PLOT.height - PLOT.top - PLOT.bottom);
@@ -94,7 +108,7 @@ function heatMap({ rows, columns, cells }) {
     style: `--heat:${Math.round(100 * Math.sqrt(count / Math.max(1, ...cells[place])))}%`,
     title: `${rows[place].join(" ")} × ${columns[column].join(" ")}: ${number(count)}`,
   });
-  const head = (words) => el("th", { title: words.join(" ") }, el("span", words.slice(0, 2).join(" ")));
+  const head = (words) => el("th", { title: words.join(" ") }, el("span", words.slice(0, 2).join("・")));
   return el("div.scroll", el("table.heat",
     el("thead", el("tr", el("td"), columns.map(head))),
     el("tbody", cells.map((counts, place) =>

@@ -13,21 +13,33 @@ function compareView(first, second) {
       side("first", first, "first_product", (product) => link("compare", product, second)),
       side("second", second, "second_product", (product) => link("compare", first, product))),
     differ && notice(say("mix_differs")),
-    gaps.length ? differences(first, second, gaps) : notice(say("not_comparable")),
-    card("both", WORDS.side_by_side, WORDS.side_by_side_hint, sideBySide(first, second, gaps)),
+    gaps.length ? differences(first, second, gaps) : notice(whyNotComparable(first.bands, second.bands)),
+    gaps.some((gap) => gap.found)
+      && wordyNote("wordy_pair", everyTagOf(first), everyTagOf(second), evenWeights),
+    card("both", WORDS.side_by_side, [WORDS.side_by_side_hint, gaps.length > 0 && WORDS.ahead_hint],
+      sideBySide(first, second, gaps)),
   ];
+}
+
+/** The mix of ratings at which two products are compared, in words. */
+function commonMix(first, second) {
+  const weights = evenWeights({ total: first.bands }, { total: second.bands });
+  const bands = sharedBands(first.bands, second.bands);
+  const whole = sum(bands.map((band) => weights[band]));
+  return bands.map((band) => `${WORDS.bands[BANDS[band]]} ${percent(weights[band] / whole)}`).join(" · ");
 }
 
 function differences(first, second, gaps) {
   const found = gaps.filter((gap) => gap.found);
   const most = Math.max(...found.flatMap((gap) => [gap.first, gap.second]));
   const turned = found.map((gap) => ({ ...gap, first: gap.second, second: gap.first }));
+  const hint = say("same_mix", { mix: commonMix(first, second) });
   const half = (name, product, rival, seen) => {
     const more = seen.filter((gap) => gap.first > gap.second);
-    return card(`differences.${name}`, say("said_more_of", { name: product.name }), WORDS.same_mix,
+    return card(`differences.${name}`, say("said_more_of", { name: product.name }), hint,
       more.length ? [
         el("div.keys", key("split", product.name), key("other", rival.name)),
-        some(el("div"), more, 6, (gap) => gapRow(product, gap, most)),
+        gapRows(product, more, most, 6),
       ] : empty("no_findings"));
   };
   return el("div.pair", half("first", first, second, found), half("second", second, first, turned));

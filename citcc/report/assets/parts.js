@@ -7,6 +7,11 @@ const EVERY_REVIEW = -1;
 const TONES = { 1: "praise", 0: "neutral", "-1": "complaint" };
 const BANDS = ["low", "middle", "high", "unrated"];
 const SEARCH_RESULTS = 50;
+const FEW_REVIEWS = 30;
+const MORE_AT_ONCE = 40;
+
+const NO_PRODUCT = PRODUCTS.find(({ name }) => name === DATA.noProduct);
+if (NO_PRODUCT) NO_PRODUCT.name = WORDS.no_product;
 
 const wholeNumbers = new Intl.NumberFormat(WORDS.locale);
 const number = (value) => wholeNumbers.format(value);
@@ -59,6 +64,14 @@ const othersOf = (product, tag) => ({
   total: minus(CATEGORY.bands, product.bands),
 });
 const shareOf = ({ hits, total }) => sum(hits) / sum(total);
+const everyTagOf = (product) =>
+  ({ hits: addUp(product.tags.map(([, ...bands]) => bands)), total: product.bands });
+
+/** The others' share at this side's mix of ratings; null if too few of them stand for it. */
+function shareBeside(own, others) {
+  const beside = contrast(own, others, ownWeights);
+  return beside?.covered >= 0.8 && beside.against >= FEW_REVIEWS ? beside.second : null;
+}
 
 // The category in the shape of a product, so that the same pieces show it.
 const WHOLE = {
@@ -86,15 +99,17 @@ function table(name, heads, body) {
 }
 const row = (...cells) => el("tr", cells.map((cell) => el("td", cell)));
 
-/** The first `limit` items in `holder`, and a button for the rest. */
+/** The first `limit` items in `holder`, and a button that adds more. */
 function some(holder, items, limit, draw) {
   holder.append(...items.slice(0, limit).map(draw));
-  const showRest = (event) => {
-    holder.append(...items.slice(limit).map(draw));
-    event.currentTarget.remove();
+  const label = () => say("show_more", { n: items.length - holder.children.length });
+  const showMore = ({ currentTarget: button }) => {
+    const shown = holder.children.length;
+    holder.append(...items.slice(shown, shown + MORE_AT_ONCE).map(draw));
+    if (holder.children.length < items.length) button.textContent = label();
+    else button.remove();
   };
-  const more = items.length > limit
-    && el("button.more", { onclick: showRest }, say("show_all", { n: items.length }));
+  const more = items.length > limit && el("button.more", { onclick: showMore }, label());
   return [holder, more];
 }
 
@@ -104,9 +119,10 @@ function tagCards(product) {
       el("span", TAGS[tag].name), el("b", number(sum(bands))),
       el("small", percent(sum(bands) / sum(product.bands))));
   const signed = (sign) => product.tags.filter(([tag]) => TAGS[tag].sign === sign);
-  const group = (sign, limit) => card(`tags.${TONES[sign]}`, WORDS.tones[TONES[sign]], null,
+  const group = (sign, limit) => card(`tags.${TONES[sign]}`, WORDS.tones[TONES[sign]],
+    sign !== 0 && signed(sign).length > 0 && WORDS.tags_hint,
     signed(sign).length ? some(el("div.chips"), signed(sign), limit, chip) : empty("no_tags"));
-  return [el("div.pair", group(1, 12), group(-1, 12)), signed(0).length > 0 && group(0, 6)];
+  return [el("div.pair", group(1, 12), group(-1, 12)), signed(0).length > 0 && group(0, 5)];
 }
 
 /** A search box over the page's products, driven by pointer or keys. */

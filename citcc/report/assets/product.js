@@ -1,7 +1,5 @@
 // One product, one of its tags, and the category as a whole.
 
-const FEW_REVIEWS = 30;
-
 function productView(product) {
   const reviews = sum(product.bands);
   return [
@@ -17,7 +15,7 @@ function productView(product) {
     el("div.pair",
       card("by-topic", WORDS.topics, WORDS.topics_hint, topicBars(product)),
       card("apart", WORDS.apart, WORDS.apart_hint, apart(product))),
-    product.trend && overTime(product),
+    product.trend ? overTime(product) : card("over-time", WORDS.over_time, null, empty("no_trend")),
   ];
 }
 
@@ -28,21 +26,29 @@ function contrasts(samples, weigh) {
     .sort((a, b) => (b.errors || 0) - (a.errors || 0));
 }
 
+function whyNotComparable(...totals) {
+  const [first, second] = totals.map((bands) => bands.at(-1) === sum(bands));
+  return first === second ? WORDS.not_comparable : WORDS.one_side_unrated;
+}
+
 function apart(product) {
   const others = minus(CATEGORY.bands, product.bands);
   if (!sum(others)) return empty("only_product");
   const gaps = contrasts((tag) => [sampleOf(product, tag), othersOf(product, tag)], ownWeights);
-  if (!gaps.length) return empty("not_comparable");
+  if (!gaps.length) return el("p.empty", whyNotComparable(product.bands, others));
   const found = gaps.filter((gap) => gap.found);
   const most = Math.max(...found.flatMap((gap) => [gap.first, gap.second]));
-  const group = (title, chosen) => chosen.length > 0
-    && [el("h3", title), some(el("div"), chosen, 5, (gap) => gapRow(product, gap, most))];
+  const group = (title, limit, chosen) => chosen.length > 0
+    && [el("h3", title), gapRows(product, chosen, most, limit)];
+  const own = everyTagOf(product);
+  const rest = { hits: minus(everyTagOf(WHOLE).hits, own.hits), total: others };
   return [
     mixesDiffer(product.bands, others) && notice(say("mix_differs_category")),
     found.length ? [
       el("div.keys", key("split", WORDS.this_product), key("other", WORDS.others)),
-      group(WORDS.said_more, found.filter((gap) => gap.first > gap.second)),
-      group(WORDS.said_less, found.filter((gap) => gap.first < gap.second)),
+      group(WORDS.said_more, 6, found.filter((gap) => gap.first > gap.second)),
+      group(WORDS.said_less, 4, found.filter((gap) => gap.first < gap.second)),
+      wordyNote("wordy_category", own, rest, ownWeights),
     ] : empty("no_findings"),
   ];
 }
@@ -104,7 +110,7 @@ function openTag(product, tag) {
   const dialog = document.querySelector("dialog");
   const { name, topic, phrases } = TAGS[tag];
   const own = sampleOf(product, tag);
-  const beside = contrast(own, othersOf(product, tag), ownWeights);
+  const beside = shareBeside(own, othersOf(product, tag));
   const bandRows = BANDS.map((band, place) => own.total[place] > 0 && row(WORDS.bands[band],
     `${number(own.hits[place])} / ${number(own.total[place])}`,
     percent(own.hits[place] / own.total[place])));
@@ -116,7 +122,7 @@ function openTag(product, tag) {
     el("div.figures",
       figure(number(sum(own.hits)), say("of_reviews", { n: sum(own.total) })),
       figure(percent(shareOf(own)), WORDS.share),
-      beside?.covered >= 0.8 && figure(percent(beside.second), WORDS.others)),
+      beside !== null && figure(percent(beside), WORDS.others)),
     el("h3", WORDS.quotes, el("span.legend",
       el("mark.aspect", WORDS.aspect), el("mark.opinion", WORDS.opinion))),
     quotesOf(product, tag),
@@ -124,8 +130,8 @@ function openTag(product, tag) {
       el("div.chips.phrases", phrases.map(([aspect, opinion, count]) =>
         el("span.chip", el("span", `${aspect} ${opinion}`), el("small", number(count)))))],
     product.trend?.series[tag] && [el("h3", WORDS.over_time), trendKeys(), trendChart(product, tag)],
-    el("h3", WORDS.by_rating),
-    table("by-band", [WORDS.rating, WORDS.reviews_head, WORDS.share], el("tbody", bandRows))));
+    bandRows.filter(Boolean).length > 1 && [el("h3", WORDS.by_rating),
+      table("by-band", [WORDS.rating, WORDS.reviews_head, WORDS.share], el("tbody", bandRows))]));
   dialog.setAttribute("aria-labelledby", "tag-title");
   dialog.showModal();
 }

@@ -7,6 +7,7 @@ const MIN_BAND_REVIEWS = 5;
 const FINDING = { reviews: 10, errors: 3, ratio: 1.25, gap: 0.005 };
 const FASTER_ERRORS = 2;
 const MIX_GAP = 0.1;
+const WORDY_RATIO = 1.5;
 const NO_BANDS = [0, 0, 0, 0];
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -17,10 +18,13 @@ const addUp = (rows) => NO_BANDS.map((_, band) => sum(rows.map((row) => row[band
 const evenWeights = (a, b) => a.total.map((n, band) => (n * b.total[band]) / (n + b.total[band]));
 const ownWeights = (a) => a.total;
 
+/** The bands in which each of these review counts is large enough to compare. */
+const sharedBands = (...totals) =>
+  [...NO_BANDS.keys()].filter((band) => totals.every((total) => total[band] >= MIN_BAND_REVIEWS));
+
 /** Each sample's share, variance and size over the bands that all have; null if there are none. */
 function standardise(samples, weights) {
-  const bands = [...weights.keys()].filter((band) =>
-    samples.every((sample) => sample.total[band] >= MIN_BAND_REVIEWS));
+  const bands = sharedBands(...samples.map((sample) => sample.total));
   if (!bands.length) return null;
   const whole = sum(bands.map((band) => weights[band]));
   const over = (term) => sum(bands.map((band) => term(band, weights[band] / whole)));
@@ -48,7 +52,13 @@ function contrast(a, b, weigh) {
   const found = errors >= FINDING.errors
     && high * Math.min(sides[0].size, sides[1].size) >= FINDING.reviews
     && high >= low * FINDING.ratio && high - low >= FINDING.gap;
-  return { first, second, errors, found, covered: sides[0].size / sum(a.total) };
+  return { first, second, errors, found, covered: sides[0].size / sum(a.total), against: sides[1].size };
+}
+
+/** Tags to a review on each side, if one side says so much more that all its shares are lifted. */
+function wordiness(a, b, weigh) {
+  const rates = standardise([a, b], weigh(a, b)).map((side) => side.share);
+  return Math.max(...rates) > WORDY_RATIO * Math.min(...rates) ? rates : null;
 }
 
 function mixesDiffer(a, b) {
