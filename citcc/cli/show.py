@@ -10,7 +10,7 @@ Products = Annotated[
     typer.Option("--product", metavar="ID…", help="Products, by id or by catalogue name."),
 ]
 # An option takes one value, so in `--product A B` the rest arrive as arguments.
-MoreProducts = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
+MoreProducts = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="ID")]
 
 
 def show(

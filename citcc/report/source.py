@@ -10,6 +10,8 @@ from citcc.errors import InputError
 from citcc.store.run import Run
 
 BY_REVIEWS = ("reviews", "product_id")
+_KNOWN_BY = ("product_id", "name")
+_HINTS = 5
 
 
 class Source(ABC):
@@ -55,7 +57,7 @@ class RunSource(Source):
 
 
 def _find(products: pa.Table, word: str) -> int:
-    for column in ("product_id", "name"):
+    for column in _KNOWN_BY:
         found = pc.indices_nonzero(pc.equal(products[column], word)).to_pylist()
         if len(found) == 1:
             return int(found[0])
@@ -63,13 +65,22 @@ def _find(products: pa.Table, word: str) -> int:
             raise InputError(
                 f"several products are named {word!r}; give an id: {_ids(products, found)}"
             )
-    alike = pc.or_(
-        *(pc.match_substring(products[c], word, ignore_case=True) for c in ("product_id", "name"))
-    )
-    found = pc.indices_nonzero(alike).to_pylist()
-    hint = f"did you mean {_ids(products, found)}?" if found else "`citcc show` lists products"
+    alike = _alike(products, word)
+    hint = f"did you mean {', '.join(alike)}?" if alike else "`citcc show` lists products"
     raise InputError(f"this run has no product {word!r}; {hint}")
 
 
+def _alike(products: pa.Table, typed: str) -> list[str]:
+    """The most reviewed products whose id or name holds every word typed, as the page searches."""
+    for word in typed.split():
+        found = (pc.match_substring(products[c], word, ignore_case=True) for c in _KNOWN_BY)
+        products = products.filter(pc.or_(*found))
+    best = products.sort_by([("reviews", "descending"), ("product_id", "ascending")])[:_HINTS]
+    return [
+        repr(product) if name == product else f"{product!r} (named {name!r})"
+        for product, name in zip(*(best[c].to_pylist() for c in _KNOWN_BY), strict=True)
+    ]
+
+
 def _ids(products: pa.Table, rows: list[int]) -> str:
-    return ", ".join(map(repr, sorted(products["product_id"].take(rows).to_pylist())[:5]))
+    return ", ".join(map(repr, sorted(products["product_id"].take(rows).to_pylist())[:_HINTS]))

@@ -13,7 +13,8 @@ from rich.text import Text
 
 from citcc.report.data import rows
 from citcc.report.source import RunSource
-from citcc.report.strings import label
+from citcc.report.strings import label, load_strings
+from citcc.store.schemas import BAND_COLUMNS, BANDS
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -25,21 +26,25 @@ def tag_tables(source: RunSource, wanted: Sequence[str], top: int) -> Iterator[R
     products = source.choose(wanted, top)
     if wanted:
         counts = source.of_products("product_tags", products["product_id"].to_pylist())
-        for product, name, reviews in rows(products, "product_id", "name", "reviews"):
+        for product, name, *bands in rows(products, "product_id", "name", *BAND_COLUMNS):
             own = counts.filter(pc.equal(counts["product_id"], product))
-            yield from _tags(label(product, name), reviews, own, signs, top)
+            yield from _tags(label(product, name), bands, own, signs, top)
         return
     everything = source.table("products")
-    reviews = pc.sum(everything["reviews"]).as_py()
-    yield from _tags("All products", reviews, tags.filter(pc.invert(tags["hidden"])), signs, top)
+    bands = [pc.sum(everything[band], min_count=0).as_py() for band in BAND_COLUMNS]
+    yield from _tags("All products", bands, tags.filter(pc.invert(tags["hidden"])), signs, top)
     yield _products(products)
     yield Text(f"{len(products):,} of {len(everything):,} products; --product ID shows one", "dim")
 
 
 def _tags(
-    title: str, reviews: int, counts: pa.Table, signs: dict[str, int], top: int
+    title: str, bands: list[int], counts: pa.Table, signs: dict[str, int], top: int
 ) -> Iterator[RenderableType]:
+    reviews, names = sum(bands), load_strings("en")["bands"]
     yield Text.assemble(_plain(title, "bold"), f"  reviews: {reviews:,}, tags: {len(counts):,}")
+    # Shares follow the crawl's mix of ratings, so the two are read together.
+    mix = (f"{names[band]} {n / reviews:.1%}" for band, n in zip(BANDS, bands, strict=True) if n)
+    yield Text(f"Ratings: {', '.join(mix)}", "dim")
     ordered = counts.sort_by([("reviews", "descending"), ("tag_id", "ascending")])
 
     def side(sign: int, colour: str) -> list[tuple[Text, str, str]]:

@@ -11,6 +11,9 @@ import pyarrow as pa
 import pytest
 from report.made_up import FORMULA, MARKUP, write
 
+from citcc.crawl import record
+from citcc.pipeline.reviews import OUTSIDE_WINDOW, UNDATED
+from citcc.report.strings import load_strings
 from citcc.store.run import open_run
 
 
@@ -81,6 +84,7 @@ def test_show_prints_counts_and_takes_a_name_as_plain_text(planted, cli, tmp_pat
         if tag["product_id"] == "worse":
             assert re.search(rf"{tag['name']}\W+{tag['reviews']}\b", out)
     overview = cli("show", output, "--top", 2)[1]
+    assert re.search(r"Ratings: 1–2★ \d+\.\d%", overview)
     assert "2 of 6 products" in overview and "屏幕清晰" in overview and "屏幕大" not in overview
 
 
@@ -90,6 +94,7 @@ def test_bad_requests_get_one_line_and_write_nothing(planted, cli, tmp_path):
         (("show", tmp_path), "no published run"),
         (("show", twins, "--product", "手机"), "give an id: 'plain', 'quota'"),
         (("export", planted, tmp_path / "a.csv", "--product", "WOR"), "did you mean 'worse'"),
+        (("show", twins, "--product", "机 QUO"), "did you mean 'quota' (named '手机')?"),
         (("export", planted, tmp_path / "a.pdf"), ".html, .xlsx or .csv"),
         (("export", planted, tmp_path / "a.csv", "--language", "fr"), "'zh' or 'en'"),
         (("export", planted, tmp_path / "a.csv", "--product", *range(2001)), "at most 2,000"),
@@ -98,6 +103,24 @@ def test_bad_requests_get_one_line_and_write_nothing(planted, cli, tmp_path):
         status, out, error = cli(*arguments)
         assert (status, out, error.count("\n")) == (2, "", 1) and cause in error
     assert [file.name for file in tmp_path.iterdir()] == ["run"]
+
+
+def test_an_exported_page_opens_on_products_that_compare(planted, cli, visit, tmp_path):
+    output = renamed(planted, tmp_path / "run", {"quota": record.NO_PRODUCT})
+    file, products = tmp_path / "a.html", ("tiny", "quota", "worse", "plain")
+    assert cli("export", output, file, "--language", "en", "--product", *products)[0] == 0
+    with visit(file, "view=compare") as page:
+        chosen = [box.get_attribute("placeholder") for box in page.locator(".side input").all()]
+        assert chosen == ["worse", "plain"]
+        assert "one mix of ratings: 1–2★" in page.inner_text(".differences.first")
+    with visit(file, "view=compare&a=tiny&b=quota") as page:
+        assert "Reviews with no product id" in page.inner_text(".both")
+        assert "Only one side has ratings" in page.inner_text(".notice")
+
+
+def test_each_translated_reason_is_one_that_a_run_gives():
+    known = [*vars(record).values(), OUTSIDE_WINDOW, UNDATED]
+    assert [reason for reason in load_strings("zh")["reasons"] if reason not in known] == []
 
 
 def test_export_and_show_need_no_spark(planted, tmp_path):
