@@ -1,6 +1,7 @@
 """`citcc tag`."""
 
 import json
+import os
 import sys
 from typing import Annotated
 
@@ -19,7 +20,15 @@ def tag(
     """Tag new reviews with a published run, without Spark. Prints a JSON line for each."""
     from citcc.model.tagger import Tagger
 
+    for text in texts or ():
+        if os.path.splitext(text)[1] and os.path.isfile(text):
+            raise InputError(
+                f"{text} is a file, not a review; send its lines with `citcc tag DIR < FILE`, "
+                "or give a crawl to `citcc run`"
+            )
     tagger = Tagger(output)
+    if not texts and sys.stdin.isatty():
+        print("Type a review on each line; Ctrl-D ends.", file=sys.stderr)
     try:
         lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in sys.stdin.buffer)
         for text in texts or lines:

@@ -1,11 +1,18 @@
 """Tags for new reviews from a published run, with no Spark."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from citcc.crawl.words import WORDS
 from citcc.model.model import Model
 from citcc.store.run import MODEL, open_run
+
+# What `crawl.texts` leaves out of a run. Its Arrow kernels are slow on one review at a time.
+_MARKS = r"[\s.,!~()\[\]。，！～（）【】…]*"
+_PLACEHOLDER = re.compile(f"{_MARKS}(?:{'|'.join(WORDS['placeholders'])}){_MARKS}")
+_REPLY = re.compile(rf"(?:^|[ \t\n\f\r]){WORDS['reply']}")
 
 
 class TaggedMention(NamedTuple):
@@ -38,7 +45,7 @@ class Tagger:
     def tag(self, text: str) -> list[TaggedMention]:
         """The review's mentions in reading order, as the run itself would find them."""
         found = []
-        for mention in self._extractor.mentions(text):
+        for mention in self._extractor.mentions(_buyers_words(text)):
             clause, clause_start, aspect, opinion = mention[:4]
             polarity, tag_id = self._assign(aspect, opinion)
             if tag_id is not None:
@@ -46,3 +53,10 @@ class Tagger:
                 head = tag_id, tag.name, tag.topic, polarity, tag.hidden, aspect, opinion
                 found.append(TaggedMention(*head, clause, clause_start, *mention[4:]))
         return found
+
+
+def _buyers_words(text: str) -> str:
+    """The review without a seller's reply; nothing if it is a shop's stand-in for a review."""
+    if reply := _REPLY.search(text):
+        text = text[: reply.start()].rstrip()
+    return "" if _PLACEHOLDER.fullmatch(text) else text

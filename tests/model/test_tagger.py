@@ -4,9 +4,11 @@ import subprocess
 import sys
 from collections import Counter
 
+import pyarrow as pa
 import pytest
 
 import citcc
+from citcc.crawl.texts import join_texts
 from citcc.store.run import open_run
 from tests.pipeline.runs import SAMPLE
 
@@ -36,6 +38,25 @@ def test_a_phrase_that_the_run_never_saw_gets_its_tag(sample_output):
     assert ("液晶屏", "通透") not in {(row["aspect"], row["opinion"]) for row in phrases}
     (mention,) = citcc.Tagger(sample_output).tag("这液晶屏很通透")
     assert (mention.name, mention.aspect_start, mention.opinion_end) == ("屏幕清晰", 1, 7)
+
+
+def test_what_the_shop_or_the_seller_wrote_gets_no_tag_as_in_a_run(sample_output):
+    texts = [
+        "屏幕很清晰\n商家回复：我们的物流很快",
+        "商家回复：物流很快",
+        "【此用户未及时评价，系统默认好评】",
+        "系统默认好评。 商家回复：物流很快",
+        "问了商家回复：物流很快",
+    ]
+    tagger = citcc.Tagger(sample_output)
+    read = join_texts([("text", pa.array(texts))]).text.fill_null("").to_pylist()
+    assert list(map(tagger.tag, texts)) == list(map(tagger.tag, read))
+    assert [len(tagger.tag(text)) for text in texts] == [1, 0, 0, 0, 1]
+
+
+def test_a_file_given_as_a_review_is_a_clear_error(sample_output, cli):
+    status, out, error = cli("tag", sample_output, SAMPLE)
+    assert (status, out) == (2, "") and "is a file" in error
 
 
 def test_the_command_reads_lines_and_loads_neither_spark_nor_scikit_learn(sample_output):
