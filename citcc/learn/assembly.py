@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from citcc.learn.clusters import Counts
 from citcc.model.model import ANY, Model, Slot, slot_key
+from citcc.text.lexicon import ABSENT
 
 # A point needs this many mentions, and this share of its topic and sign, to be a tag of its own.
 _FEWEST_MENTIONS, _SMALLEST_SHARE = 3, 0.004
@@ -60,7 +61,7 @@ def _stands_alone(
             parent.uncurated_tag(aspect, opinion) != parent.slots[slot_key((topic, ANY, sign))]
         )
         leaning = 1.5 if was_alone else 1 / 1.5
-    if lexicon.is_event(opinion) and sign < 0:
+    if sign < 0 and (lexicon.is_event(opinion) or (opinion == ABSENT and size >= _FEWEST_MENTIONS)):
         return True
     if size / total > _DOMINANT_SHARE * leaning:
         return False

@@ -70,11 +70,13 @@ def learn_faults(corpus: Corpus, aspects: Collection[str]) -> dict[str, str]:
                     uses[word]["missed" if clause.mood < 0 else "spared"] += 1
                 else:
                     uses[word]["low" if clause.mood < 0 else "high"] += 1
-                    uses[word]["present"] += clause.mood < 0 and "有" in before
+                    there = "有" in before or "多" in clause.words[i + 1 : i + 3]
+                    uses[word]["present"] += clause.mood < 0 and there
     return {
         word: MISCELLANY
         for word, n in uses.items()
         if n["present"] >= max(fewest(corpus), 0.2 * n["low"], 3 * n["missed"])
+        and n["missed"] <= n["spared"] + 1  # 没有班车 is the complaint, and 有班车 none
         and n["low"] * sides[False]
         >= (1.5 if n["spared"] > n["missed"] else _LIFT) * n["high"] * sides[True]
     }

@@ -28,19 +28,26 @@ def tag_names(
     `written` counts the mentions of each phrase that spell out its aspect.
     """
     points: Counter[str] = Counter()
-    for (_, opinion), n in phrases.items():
+    aspects: Counter[str] = Counter()
+    for (aspect, opinion), n in phrases.items():
         points[lexicon.sense(opinion).point] += n
+        aspects[aspect] += n
+    commonest = max(aspects.values(), default=0)
     meanings = [p for (name, p), s in lexicon.plain.items() if name == topic and s == sign]
 
     def merit(phrase: tuple[str, str]) -> tuple[float, float, tuple[str, str]]:
         aspect, opinion = phrase
         point = lexicon.sense(opinion).point
-        weight = points[point]
+        weight: float = points[point]
+        # A side word of the topic would mislead (跑分低), and one character says little (色差).
+        if aspect != topic and (len(aspect) == 1 or 3 * aspects[aspect] < commonest):
+            weight *= 0.01
         if point in PLAIN.values():
             weight *= opinion in _PLAIN_NAMES
         elif [point] == meanings[:1]:
             weight *= 5  # 电池耐用 says more than 电池好, even where it is written less
-        usual = (3 if aspect == topic else 1) * (3 if opinion == point else 1)
+        usual: float = (3 if aspect == topic else 1) * (3 if opinion == point else 1)
+        usual *= 0.3 if len(opinion) == 1 < len(point) else 1  # 按键麻烦 before 按键难
         return weight, usual * (written[phrase] + 0.01 * phrases[phrase]), phrase
 
     for weight, _, phrase in sorted(map(merit, phrases), reverse=True):
@@ -59,7 +66,8 @@ def _phrase_name(aspect: str, opinion: str, lexicon: Lexicon) -> str:
         # The first word of an event's line is its name: 降了 and 掉价 are 买后降价.
         return sense.point if sense.point in lexicon.senses else opinion
     if aspect in (WHOLE, MISCELLANY):
-        bare = len(opinion) == 2 and sense.sign > 0 and opinion[0] not in "不没有够"
+        is_adjective = sense.sign > 0 or (sense.listed and sense.sign < 0)
+        bare = len(opinion) == 2 and is_adjective and opinion[0] not in "不没有够偏发"
         graded = len(opinion) == 1 or bare
         return f"很{opinion}" if graded else opinion
     return opinion if aspect in opinion else aspect + opinion

@@ -59,7 +59,7 @@ class Polarity(Section):
         features = {
             "guess": 0.5 * self.guess(aspect, opinion)[0],
             f"{topic}|{opinion}": 0.5,
-            f"{topic}/{pole}": side,
+            f"{topic}/{pole}": 2 * side,
         }
         if not sense.listed:
             turn = -0.5 if prefix else 0.5

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from citcc.text.lexicon import ASPECT, EVENT, OPINION, PRODUCT, UNKNOWN
+from citcc.text.lexicon import ASPECT, EVENT, NEGATION, OPINION, PRODUCT, UNKNOWN
 
 Atom = tuple[str, str]  # kind, word
 
@@ -16,8 +16,13 @@ _PAIR = re.compile("[DNF][OE]|AO|[OE]Z|N[SD]|[DFTN][DFN]")
 def split_token(token: str, kinds: Mapping[str, str]) -> list[Atom]:
     """jieba's dictionary holds whole phrases, such as 价格便宜, as one word."""
     whole = [(kinds.get(token, UNKNOWN), token)]
-    if token in kinds or token.isascii():
+    if token in kinds:
         return whole
+    if token.isascii():
+        name = token.rstrip("0123456789")  # miui12
+        return (
+            [(ASPECT, name), (UNKNOWN, token[len(name) :])] if kinds.get(name) == ASPECT else whole
+        )
     parts = _longest_matches(token, kinds)
     shape = "".join([kind for kind, _ in parts])
     if len(token) == 2:
@@ -30,11 +35,16 @@ def split_token(token: str, kinds: Mapping[str, str]) -> list[Atom]:
 
 
 def _longest_matches(token: str, kinds: Mapping[str, str]) -> list[Atom]:
-    parts, start = [], 0
+    parts: list[Atom] = []
+    start = 0
     while start < len(token):
         end = min(len(token), start + _LONGEST_WORD)
         while end > start + 1 and token[start:end] not in kinds:
             end -= 1
-        parts.append((kinds.get(token[start:end], UNKNOWN), token[start:end]))
+        kind = kinds.get(token[start:end], UNKNOWN)
+        if kind == UNKNOWN and parts and parts[-1][0] == NEGATION and len(parts[-1][1]) == 1:
+            parts[-1] = (UNKNOWN, token[start - 1 : end])  # the 无 of 无线耳机 negates nothing
+        else:
+            parts.append((kind, token[start:end]))
         start = end
     return parts

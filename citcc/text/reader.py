@@ -1,7 +1,7 @@
 """From reviews to the numbers that the compiled rules read, and from their rows to mentions."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -25,8 +25,9 @@ _CHARACTERS_AT_ONCE = 200_000
 class Words(dict[str, bytes]):
     """Token → its words as `scan` takes them, worked out on first sight."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, verbs: Container[str] = ()) -> None:
         super().__init__()
+        self._verbs = verbs
         self._lexicon, self._implied = lexicon, lexicon.implied | lexicon.homes
         self.forget()
 
@@ -52,7 +53,7 @@ class Words(dict[str, bytes]):
         return packed
 
     def _pack(self, kind: str, word: str) -> bytes:
-        role = roles.role_of(kind, word, self._lexicon)
+        role = roles.role_of(kind, word, self._lexicon, self._verbs)
         implied = self._number(self._implied.get(word, ""))
         return _WORD.pack(role, len(word), self._number(word), implied)
 
@@ -65,8 +66,8 @@ class Words(dict[str, bytes]):
 
 class ShopReader:
     def __init__(self, lexicon: Lexicon, engine: str) -> None:
-        self._cut = make_segmenter(engine, lexicon.kinds).cut
-        self._words = Words(lexicon)
+        segmenter = make_segmenter(engine, lexicon.kinds)
+        self._cut, self._words = segmenter.cut, Words(lexicon, segmenter.verbs)
 
     def mentions(self, text: str) -> list[Mention]:
         plain = simplify(blank_markup(text)) + "\n"

@@ -13,8 +13,8 @@ from citcc.text.clauses import LONGEST_CLAUSE
 from citcc.text.lexicon import ABSENT, EXCESS
 
 # An opinion is one of these forms followed by its head word, if it has one.
-FORMS = ("", "不", "没", ABSENT, EXCESS, "不够用", "还可以")
-AS_IS, NOT, HAS_NOT, LACKS, TOO_MUCH, TOO_LITTLE, SO_SO = range(len(FORMS))
+FORMS = ("", "不", "没", ABSENT, EXCESS, "不够用", "还可以", "用不了")
+AS_IS, NOT, HAS_NOT, LACKS, TOO_MUCH, TOO_LITTLE, SO_SO, FAILS = range(len(FORMS))
 NO_WORD, THE_PRODUCT = -1, -2
 
 MOST_SUBJECTS = 4
@@ -45,6 +45,8 @@ READING = np.dtype(
         ("lacking", np.bool_),
         ("negation_at", np.int64),
         ("negation_gap", np.int64),
+        ("supplied", np.bool_),  # the negation is of a verb such as 送
+        ("denied_until", np.int64),  # a fault named up to here is one that was not met with
         ("n_found", np.int64),
         ("found", np.int64, (_MOST_FINDINGS, len(_FINDING))),
     ],
@@ -57,7 +59,7 @@ def begin(s: Reading, length: int) -> None:
     for i in (length, length + 1, length + 2, -1):
         s.roles[i] = R.END
     s.length, s.skip_to, s.gap, s.n_found, s.product_at = length, 0, 0, 0, NO_WORD
-    s.comparing = False
+    s.comparing, s.denied_until = False, NO_WORD
     drop_subjects(s)
     drop_modifiers(s)
 
@@ -69,7 +71,7 @@ def drop_subjects(s: Reading) -> None:
 
 @compiled_rule
 def drop_modifiers(s: Reading) -> None:
-    s.negated = s.lacking = False
+    s.negated = s.lacking = s.supplied = False
     s.degree, s.negation_at, s.negation_gap = 0, NO_WORD, 0
 
 
@@ -86,6 +88,14 @@ def past(s: Reading, i: int, kinds: int) -> int:
     while s.roles[i] & kinds:
         i += 1
     return i
+
+
+@compiled_rule
+def follows_stranger(s: Reading, i: int) -> bool:
+    """Whether the opinion here is said of a word that no list knows: 流量不够用."""
+    while s.roles[i - 1] & (R.FILLER | R.DEGREE | R.NEGATION):
+        i -= 1
+    return bool(s.roles[i - 1] & R.UNKNOWN)
 
 
 @compiled_rule

@@ -1,5 +1,6 @@
 """All that the phrase rules may know of a word, as the bits of one integer."""
 
+from collections.abc import Container
 from functools import cache
 
 from citcc.text import lexicon as kinds
@@ -15,10 +16,12 @@ END, COLON, NEWLINE = (1 << bit for bit in range(18, 21))
 EXCESS, STRONG_DEGREE, TOO, LACK, REFUSAL, NOT_ENOUGH = (1 << bit for bit in range(21, 27))
 BOTH, STILL, RATHER, VERBAL, SO_MUCH, CONDUCT, EARLIER = (1 << bit for bit in range(27, 34))
 INTENSIFIER, PASSABLE, MODAL, OVERDONE, MUCH, LITTLE = (1 << bit for bit in range(34, 40))
-NEEDS_ASPECT = 1 << 40
+NEEDS_ASPECT, DENIAL, NOTICING, SPAN, COUNTED, NAMING = (1 << bit for bit in range(40, 46))
+OWNER, AMOUNT, SOFTENER, INABILITY = (1 << bit for bit in range(46, 50))
 # See `role_of`.
-TAKES_OWNER, LISTED, MAY_BE_OPINION, SHORT, COMPLAINT = (1 << bit for bit in range(41, 46))
-UNSPECIFIC, MEASURE, FAULT, NEGATIVE_FORM, HAVING_FORM = (1 << bit for bit in range(46, 51))
+TAKES_OWNER, LISTED, MAY_BE_OPINION, SHORT, COMPLAINT = (1 << bit for bit in range(50, 55))
+UNSPECIFIC, MEASURE, FAULT, NEGATIVE_FORM, HAVING_FORM = (1 << bit for bit in range(55, 60))
+ACTION, DEMAND, VAGUE = (1 << bit for bit in range(60, 63))
 
 _KINDS = {
     kinds.ASPECT: ASPECT,
@@ -61,6 +64,15 @@ _LISTS = {
     "much": MUCH,
     "little": LITTLE,
     "needs_aspect": NEEDS_ASPECT,
+    "denial": DENIAL,
+    "noticing": NOTICING,
+    "span": SPAN,
+    "counted": COUNTED,
+    "naming": NAMING,
+    "owner": OWNER,
+    "amount": AMOUNT,
+    "softener": SOFTENER,
+    "inability": INABILITY,
 }
 
 
@@ -72,11 +84,12 @@ def _listed() -> dict[str, int]:
     return roles
 
 
-def role_of(kind: str, word: str, lexicon: Lexicon) -> int:
+def role_of(kind: str, word: str, lexicon: Lexicon, verbs: Container[str]) -> int:
     role = _KINDS[kind] | _listed().get(word, 0)
     if kind == kinds.UNKNOWN:
         is_word = 1 < len(word) <= 4 and word.isalpha() and not word.isascii()
-        return role | MAY_BE_OPINION * (is_word and word not in grammar()["no_opinion"])
+        is_word = is_word and not role & (COUNTED | SPAN) and word not in grammar()["no_opinion"]
+        return role | MAY_BE_OPINION * is_word | NAMING * word.endswith("%")
     if kind in (kinds.OPINION, kinds.EVENT):
         sense = lexicon.senses[word]
         return (
@@ -84,9 +97,18 @@ def role_of(kind: str, word: str, lexicon: Lexicon) -> int:
             | SHORT * (len(word) == 1)
             | COMPLAINT * (sense.sign < 0)
             | UNSPECIFIC * (sense.point in PLAIN.values())
-            | MEASURE * (sense.measure and sense.sign > 0)
+            | MEASURE * sense.measure
             | FAULT * (sense.point == "有问题")
             | NEGATIVE_FORM * (word[0] in "不没无")
+            | VAGUE * (not grammar()["vague"].isdisjoint((sense.point, sense.opposite)))
             | HAVING_FORM * (word[0] == "有")
+            # 退差价 is listed under 不给保价: it is a complaint whether asked for or refused.
+            | DEMAND * (kind == kinds.EVENT and sense.sign < 0 and sense.point[0] == "不")
         )
-    return role | TAKES_OWNER * (word in lexicon.attributes) | LISTED * (word in lexicon.topics)
+    return (
+        role
+        | TAKES_OWNER * (word in lexicon.attributes)
+        | LISTED * (word in lexicon.topics)
+        | SHORT * (kind == kinds.ASPECT and len(word) == 1)
+        | ACTION * (word in verbs)
+    )

@@ -11,13 +11,17 @@ from citcc.text.reading import (
     drop_modifiers,
     drop_subjects,
     emit,
+    follows_stranger,
     past,
 )
 
 # How many unknown words may part an opinion from its aspect, and from its negation.
 _REACH, _NEGATION_REACH = 3, 2
+# How many words after 没发现 a fault is still one that was not found.
+_DENIAL_REACH = 6
 _IDLE = R.FILLER | R.OF
 _MODIFIER = R.FILLER | R.DEGREE | R.NEGATION | R.TURN
+_JUDGING = R.OPINION | R.EVENT
 _NOUN = R.UNKNOWN | R.ATTRIBUTE | R.PRODUCT
 
 
@@ -27,6 +31,8 @@ def read_clause(s: Reading) -> None:
         return
     for i in range(s.length):
         role = s.roles[i]
+        if role & R.DENIAL or (role & R.NOTICING and s.negated):
+            s.denied_until = i + _DENIAL_REACH
         if role & _IDLE or i < s.skip_to:
             continue
         if role & R.OPINION:
@@ -40,6 +46,7 @@ def read_clause(s: Reading) -> None:
         elif role & R.NEGATION or (role & R.SUPPLY and s.negated):
             _negation(s, i)
         elif role & (R.TURN | R.AND):
+            s.denied_until = s.denied_until if role & R.AND else NO_WORD
             drop_modifiers(s)
         elif role & R.THAN:
             s.comparing = True
@@ -55,6 +62,9 @@ def read_clause(s: Reading) -> None:
             emit(s, form.NOT if s.negated else too, i, i + 1)
         else:
             _unknown(s)
+            # The 不 of 不打游戏 is spent on its verb, and the 没 of 没几天 on a time.
+            if role & R.SPAN or (s.negated and s.roles[s.negation_at] & R.REFUSAL):
+                drop_modifiers(s)
 
 
 @compiled_rule
@@ -73,7 +83,9 @@ def _is_other_product(s: Reading, i: int) -> bool:
     if s.comparing or s.negated or before & R.AND:
         return False
     cues = R.EARLIER if role & R.PRODUCT else R.EARLIER | R.RATHER if role & R.BRAND else 0
-    return bool(role & R.OTHER_PRODUCT or before & cues)
+    owner = s.roles[i - 2] if before & R.OF and i > 1 else before  # 我妈的手机坏了
+    owned = role & R.PRODUCT and owner & R.OWNER
+    return bool(role & R.OTHER_PRODUCT or before & cues or owned)
 
 
 @compiled_rule
@@ -88,13 +100,13 @@ def _is_new_opinion(s: Reading, i: int) -> bool:
 
 @compiled_rule
 def _nothing_follows(s: Reading, i: int) -> bool:
-    return bool(s.roles[past(s, i + 1, _IDLE | R.SUPPLY)] & (R.END | R.TURN | R.AND))
+    return bool(s.roles[past(s, i + 1, _IDLE | R.SUPPLY | R.COUNTED)] & (R.END | R.TURN | R.AND))
 
 
 @compiled_rule
 def _opinion_follows(s: Reading, i: int) -> bool:
     nouns_end = past(s, i + 1, R.ASPECT | R.ATTRIBUTE | R.OF | R.AND)
-    return bool(s.roles[past(s, nouns_end, _MODIFIER)] & (R.OPINION | R.EVENT))
+    return bool(s.roles[past(s, nouns_end, _MODIFIER)] & _JUDGING)
 
 
 @compiled_rule
@@ -102,11 +114,14 @@ def _negation(s: Reading, i: int) -> None:
     role = s.roles[i]
     if role & R.NEGATION:
         s.negation_at = i if s.negation_at < 0 else s.negation_at
-        s.negated, s.negation_gap = not s.negated, 0
+        s.negated = not s.negated
     s.lacking = s.negated and role & (R.LACK | R.SUPPLY) != 0
-    ends_the_phrase = s.waiting and s.gap <= 1 and _nothing_follows(s, i)
-    if ends_the_phrase and (s.lacking or role & R.NOT_ENOUGH):  # 赠品没给, 内存不够
-        emit(s, form.LACKS if s.lacking else form.TOO_LITTLE, NO_WORD, i + 1)
+    s.supplied, s.negation_gap = (role | s.roles[i + 1]) & R.SUPPLY != 0, 0
+    if s.waiting and s.gap <= 1 and _nothing_follows(s, i):
+        if s.lacking and (s.supplied or not s.roles[s.subjects[0]] & R.ACTION):  # 赠品没给
+            emit(s, form.LACKS, NO_WORD, i + 1)
+        elif role & R.NOT_ENOUGH:  # 内存不够
+            emit(s, form.TOO_LITTLE, NO_WORD, i + 1)
 
 
 @compiled_rule
@@ -129,9 +144,22 @@ def _aspect(s: Reading, i: int) -> None:
     # A negation reaches over the aspect in 没有质量问题, but not in 没有耳机很不方便.
     reaches = not after & (R.DEGREE | R.FILLER) if _opinion_follows(s, i) else after & R.ASPECT != 0
     if not reaches:
-        if s.lacking and s.negation_gap <= 1:
+        if s.lacking and _can_be_absent(s, i):
             emit(s, form.LACKS, NO_WORD, i)
+        elif s.negated and before & R.INABILITY and s.roles[i] & R.ACTION:  # 无法对焦
+            emit(s, form.FAILS, NO_WORD, i)
         drop_modifiers(s)
+
+
+@compiled_rule
+def _can_be_absent(s: Reading, i: int) -> bool:
+    """没充电 is something not done, and 没有防盗功能 is no want of 功能."""
+    role = s.roles[i]
+    if i <= s.denied_until or (role & R.ACTION and not s.supplied):
+        return False
+    if role & R.TAKES_OWNER:
+        return s.negation_gap == 0 and not s.roles[past(s, i + 1, _IDLE)] & _NOUN
+    return s.negation_gap <= 1 and not (role & R.SHORT and s.roles[i + 1] & R.UNKNOWN)
 
 
 @compiled_rule
@@ -145,24 +173,53 @@ def _takes_owner(s: Reading, i: int) -> bool:
 @compiled_rule
 def _opinion(s: Reading, i: int) -> None:
     role, before, after = s.roles[i], s.roles[i - 1], s.roles[i + 1]
-    if role & R.INTENSIFIER and after & (R.OPINION | R.EVENT):  # 好漂亮 is "so pretty"
+    # 好漂亮 is "so pretty" and 不大好 "not so good".
+    if role & (R.SOFTENER if before & R.NEGATION else R.INTENSIFIER) and after & _JUDGING:
         s.degree |= R.DEGREE
         return
     follows_opinion = s.n_found > 0 and s.found[s.n_found - 1, -1] == i - 1
     if follows_opinion and role & R.UNSPECIFIC and before & R.SO_MUCH:  # 快得不行
         return
     marked = s.degree != 0 or (s.negated and s.negation_gap == 0)
-    if (marked or not _is_incidental(s, i)) and _finds_subject(s, i, marked):
+    if _measures_another_thing(s, i):
+        _unknown(s)
+        drop_modifiers(s)
+    elif (marked or not _is_incidental(s, i)) and _finds_subject(s, i, marked):
+        if role & R.FAULT and _is_denied(s, i, i + 1):
+            s.negated = s.lacking = True
+        s.denied_until = s.denied_until if role & R.COMPLAINT else NO_WORD
         if s.negated:
             _emit_negated(s, i, i + 1, s.lacking and role & R.FAULT != 0)
         elif role & R.PASSABLE and before & R.STILL:  # 还算可以
             emit(s, form.SO_SO, NO_WORD, i + 1)
         else:
             excess = R.EXCESS | R.TOO if role & R.OVERDONE else R.EXCESS
-            too = role & R.MEASURE and s.degree & excess
+            too = role & R.MEASURE and not role & R.COMPLAINT and s.degree & excess
             emit(s, form.TOO_MUCH if too else form.AS_IS, i, i + 1)
     else:
         _unknown(s)
+
+
+@compiled_rule
+def _measures_another_thing(s: Reading, i: int) -> bool:
+    """价格浮动太大 is no 价格大, 没有大问题 no 不大, and 清晰得多 no 多."""
+    role, after = s.roles[i], s.roles[i + 1]
+    if not (role & R.MEASURE and role & R.SHORT):
+        return False
+    if role & R.AMOUNT and (after & R.UNKNOWN or not s.waiting):
+        return True
+    if s.negated and s.roles[past(s, i + 1, R.OF)] & R.UNKNOWN:
+        return True
+    return follows_stranger(s, i) and not s.comparing and not (s.negated and s.negation_gap)
+
+
+@compiled_rule
+def _is_denied(s: Reading, i: int, end: int) -> bool:
+    """没遇到大家说的发热, and 一点毛病没有."""
+    behind = past(s, end, _IDLE)
+    return i <= s.denied_until or bool(
+        s.roles[behind] & R.LACK and s.roles[past(s, behind + 1, _IDLE)] & R.END
+    )
 
 
 @compiled_rule
@@ -210,6 +267,8 @@ def _emit_negated(s: Reading, i: int, end: int, is_noun: bool) -> None:
     if s.roles[i] & R.NEGATIVE_FORM:  # 不是不错 has no safe reading
         s.waiting = False
         drop_modifiers(s)
+    elif s.roles[i] & R.DEMAND:
+        emit(s, form.AS_IS, i, end)
     else:
         plain = form.LACKS if is_noun else form.NOT
         emit(s, form.HAS_NOT if s.roles[i] & R.HAVING_FORM else plain, i, end)
@@ -225,10 +284,22 @@ def _event(s: Reading, i: int) -> None:
         if not verbal and (not led or after & _NOUN):
             _unknown(s)
             return
+    if role & R.COMPLAINT and (after | s.roles[i + 1 + (after & R.UNKNOWN != 0)]) & R.NAMING:
+        _unknown(s)  # 自动关机功能, 掉电5%
+        return
     ahead = past(s, end, _MODIFIER | R.OF | R.ATTRIBUTE)
+    ahead += s.roles[ahead] & R.INTENSIFIER != 0 and s.roles[ahead + 1] & R.OPINION != 0
     measure = s.roles[ahead]
     mild = measure & R.LITTLE or (measure & R.UNSPECIFIC and not measure & R.COMPLAINT)
-    if role & R.COMPLAINT and measure & R.OPINION and (mild or measure & R.MUCH):
+    mild = mild and not s.negated and not s.roles[ahead + 1] & R.UNKNOWN
+    if (
+        role & R.COMPLAINT
+        and not s.negated
+        and not role & R.NEGATIVE_FORM
+        and _is_denied(s, i, end)
+    ):
+        s.negated = s.lacking = True
+    elif role & R.COMPLAINT and measure & R.OPINION and (mild or measure & R.MUCH):
         denied = not measure & R.MUCH  # 耗电少, 发热不严重
         for between in range(end, ahead):
             denied ^= s.roles[between] & R.NEGATION != 0
@@ -237,6 +308,8 @@ def _event(s: Reading, i: int) -> None:
     if s.gap > 1 or not s.waiting:
         drop_subjects(s)
     if s.negated:
+        # The denial runs on over a list: 没有卡顿和发热.
+        s.denied_until = end + (s.roles[end] & R.AND != 0) if s.lacking else NO_WORD
         _emit_negated(s, i, end, s.lacking)
     else:
         emit(s, form.AS_IS, i, end)

@@ -19,6 +19,7 @@ from citcc.text.reading import (
     Reading,
     begin,
     compiled_rule,
+    follows_stranger,
 )
 from citcc.text.rules import read_clause
 
@@ -94,6 +95,8 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
                 starts[first + opinion_end],
             )
             implied = words[first + head, IMPLIED] if head >= 0 else NO_NUMBER
+            if implied and s.roles[head] & R.VAGUE and follows_stranger(s, start):
+                implied = NO_NUMBER
             if subject >= 0:
                 _write_aspect(row, words, starts, first + subject, first + end)
                 lent_until = NO_WORD

@@ -15,6 +15,7 @@ _FREQUENCY = 12_000
 class Segmenter:
     cut: Callable[[str], list[str]]
     tag: Callable[[str], list[tuple[str, str]]]
+    verbs: frozenset[str]  # the added words that jieba's own dictionary calls verbs
 
 
 def make_segmenter(engine: str, words: Iterable[str]) -> Segmenter:
@@ -22,14 +23,16 @@ def make_segmenter(engine: str, words: Iterable[str]) -> Segmenter:
 
     The HMM is off: it guesses new words differently in each context, and is ten times slower.
     """
-    longer = sorted(word for word in words if len(word) > 1)
+    # jieba keeps a run of Latin letters whole, unless it knows a word inside: the ok of nokia.
+    longer = sorted(word for word in words if len(word) > 1 and not word.isascii())
     if engine == "rjieba":
         import rjieba
 
         rust = rjieba.Jieba()
+        verbs = _verbs(longer, partial(rust.tag, hmm=False))
         for word in longer:
             rust.add_word(word, _FREQUENCY, "n")
-        return Segmenter(partial(rust.cut, hmm=False), partial(rust.tag, hmm=False))
+        return Segmenter(partial(rust.cut, hmm=False), partial(rust.tag, hmm=False), verbs)
 
     import jieba
     import jieba.posseg
@@ -39,10 +42,16 @@ def make_segmenter(engine: str, words: Iterable[str]) -> Segmenter:
     # jieba's own cache file is in the shared temp folder, where another account may own it.
     with tempfile.TemporaryDirectory() as python.tmp_dir:
         python.initialize()
+    tagger = jieba.posseg.POSTokenizer(python)
+
+    def tag(text: str) -> list[tuple[str, str]]:
+        return [(pair.word, pair.flag) for pair in tagger.cut(text, HMM=False)]
+
+    verbs = _verbs(longer, tag)
     for word in longer:
         python.add_word(word, _FREQUENCY, "n")
-    tagger = jieba.posseg.POSTokenizer(python)
-    return Segmenter(
-        partial(python.lcut, HMM=False),
-        lambda text: [(pair.word, pair.flag) for pair in tagger.cut(text, HMM=False)],
-    )
+    return Segmenter(partial(python.lcut, HMM=False), tag, verbs)
+
+
+def _verbs(words: list[str], tag: Callable[[str], list[tuple[str, str]]]) -> frozenset[str]:
+    return frozenset(word for word in words if tag(word) in ([(word, "v")], [(word, "vn")]))

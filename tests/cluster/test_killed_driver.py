@@ -20,8 +20,8 @@ from tests.pipeline.runs import (
     wait_for,
 )
 
-# Where a stage writes with Spark, the kill waits until it is writing.
-WRITING = {"extract": "cache/*/_temporary", "publish": "runs/killed/mentions/_temporary"}
+# Where a stage writes a table, the kill waits until it is writing.
+WRITING = {"extract": "cache/*/part-*", "publish": "runs/killed/mentions/part-*"}
 
 
 @pytest.mark.parametrize("stage", STAGES)

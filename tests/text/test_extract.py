@@ -121,7 +121,7 @@ def test_offsets_point_into_the_text_as_read():
             assert at <= start < end <= at + len(clause)
             head = lexicon.split(opinion)[1]
             if head not in ("没有", "还可以", "够用") and not opinion.startswith("没"):
-                assert head in simplify(text[start:end])
+                assert head.removeprefix("不") in simplify(text[start:end])
             if first is not None:
                 assert simplify(text[first:last]).startswith(aspect)
             checked += 1
