@@ -58,7 +58,7 @@ def learn_complaints(corpus: Corpus, lexicon: Lexicon) -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
-def learn_faults(corpus: Corpus, aspects: Collection[str]) -> dict[str, str]:
+def learn_faults(corpus: Corpus, aspects: Collection[str], lexicon: Lexicon) -> dict[str, str]:
     """Nouns that looked like aspects but are complaints by being there at all: 有蚊子, 霉味."""
     sides = Counter(clause.mood < 0 for clause in corpus.clauses if clause.mood)
     uses: dict[str, Counter[str]] = {aspect: Counter() for aspect in aspects}
@@ -72,14 +72,24 @@ def learn_faults(corpus: Corpus, aspects: Collection[str]) -> dict[str, str]:
                     uses[word]["low" if clause.mood < 0 else "high"] += 1
                     there = "有" in before or "多" in clause.words[i + 1 : i + 3]
                     uses[word]["present"] += clause.mood < 0 and there
+                    uses[word]["praise"] += _praise(clause, lexicon)
     return {
         word: MISCELLANY
         for word, n in uses.items()
         if n["present"] >= max(fewest(corpus), 0.2 * n["low"], 3 * n["missed"])
         and n["missed"] <= n["spared"] + 1  # 没有班车 is the complaint, and 有班车 none
+        and n["praise"] <= 0
         and n["low"] * sides[False]
         >= (1.5 if n["spared"] > n["missed"] else _LIFT) * n["high"] * sides[True]
     }
+
+
+def _praise(clause: Clause, lexicon: Lexicon) -> int:
+    """The balance of a clause's plain opinions. Of a fault, nothing good is said."""
+    if kinds.NEGATION in clause.shape:
+        return 0
+    senses = (lexicon.senses[word] for word in clause.words if word in lexicon.senses)
+    return sum(sense.sign for sense in senses if not sense.measure)
 
 
 def _candidates(clause: Clause, corpus: Corpus) -> Iterator[str]:

@@ -129,6 +129,8 @@ def _share_needed(word: str, part: str, lexicon: Lexicon) -> float:
     """How much of its use a word must spend before an opinion, by its part of speech."""
     if word in lexicon.attributes:
         return 0.1 if len(word) > 1 else math.inf
+    if part == "n" and len(word) > 1:
+        return 0.03
     if part in ("n", "nz", "vn", "ng", "an", NEW_WORD, "nr", "j"):
         return 0.05 if len(word) > 1 else 0.15
     if part in ("v", "s", "ns", "l", "eng", "b", "x") and len(word) > 1:

@@ -47,7 +47,7 @@ def learn_words(sample: pa.Table, domain: Domain | None, settings: TagSettings) 
     if not _names_aspects(domain):
         aspects, products = learn_nouns(corpus, lexicon)
         lexicon = take_in(aspects=aspects, products=products)
-        faults = learn_faults(corpus, aspects)
+        faults = learn_faults(corpus, aspects, lexicon)
         kept = [word for word in aspects if word not in faults]
         lexicon = take_in(aspects=kept, complaints={f"有{w} {w}": faults[w] for w in faults})
     words = {

@@ -17,7 +17,7 @@ from citcc.text.reading import FORMS
 from citcc.text.segment import make_segmenter
 
 _WORD = struct.Struct(f"{len(scan.WORD_FIELDS)}q")
-_MARKS = {":": roles.COLON, "\n": roles.NEWLINE}
+_MARKS = {":": roles.COLON, "\n": roles.NEWLINE, **dict.fromkeys("。.!?;", roles.HERE)}
 _MOST_TOKENS = 200_000  # about 60 MB
 _CHARACTERS_AT_ONCE = 200_000
 

@@ -38,6 +38,7 @@ READING = np.dtype(
         ("waiting", np.bool_),  # they have had no opinion yet
         ("gap", np.int64),  # unknown words since them or their last opinion
         ("comparing", np.bool_),
+        ("digresses", np.bool_),  # to another product, or to what others say
         ("product_at", np.int64),
         # What modifies the next opinion.
         ("degree", np.int64),
@@ -59,7 +60,7 @@ def begin(s: Reading, length: int) -> None:
     for i in (length, length + 1, length + 2, -1):
         s.roles[i] = R.END
     s.length, s.skip_to, s.gap, s.n_found, s.product_at = length, 0, 0, 0, NO_WORD
-    s.comparing, s.denied_until = False, NO_WORD
+    s.comparing, s.digresses, s.denied_until = False, False, NO_WORD
     drop_subjects(s)
     drop_modifiers(s)
 

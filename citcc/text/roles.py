@@ -17,7 +17,7 @@ EXCESS, STRONG_DEGREE, TOO, LACK, REFUSAL, NOT_ENOUGH = (1 << bit for bit in ran
 BOTH, STILL, RATHER, VERBAL, SO_MUCH, CONDUCT, EARLIER = (1 << bit for bit in range(27, 34))
 INTENSIFIER, PASSABLE, MODAL, OVERDONE, MUCH, LITTLE = (1 << bit for bit in range(34, 40))
 NEEDS_ASPECT, DENIAL, NOTICING, SPAN, COUNTED, NAMING = (1 << bit for bit in range(40, 46))
-OWNER, AMOUNT, SOFTENER, INABILITY = (1 << bit for bit in range(46, 50))
+HERE, AMOUNT, SOFTENER, INABILITY = (1 << bit for bit in range(46, 50))
 # See `role_of`.
 TAKES_OWNER, LISTED, MAY_BE_OPINION, SHORT, COMPLAINT = (1 << bit for bit in range(50, 55))
 UNSPECIFIC, MEASURE, FAULT, NEGATIVE_FORM, HAVING_FORM = (1 << bit for bit in range(55, 60))
@@ -69,7 +69,7 @@ _LISTS = {
     "span": SPAN,
     "counted": COUNTED,
     "naming": NAMING,
-    "owner": OWNER,
+    "here": HERE,
     "amount": AMOUNT,
     "softener": SOFTENER,
     "inability": INABILITY,

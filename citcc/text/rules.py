@@ -18,7 +18,7 @@ from citcc.text.reading import (
 # How many unknown words may part an opinion from its aspect, and from its negation.
 _REACH, _NEGATION_REACH = 3, 2
 # How many words after 没发现 a fault is still one that was not found.
-_DENIAL_REACH = 6
+_DENIAL_REACH = 9
 _IDLE = R.FILLER | R.OF
 _MODIFIER = R.FILLER | R.DEGREE | R.NEGATION | R.TURN
 _JUDGING = R.OPINION | R.EVENT
@@ -51,6 +51,7 @@ def read_clause(s: Reading) -> None:
         elif role & R.THAN:
             s.comparing = True
         elif role & R.UNREAL or _is_other_product(s, i):
+            s.digresses = not role & R.UNREAL
             drop_subjects(s)
             return
         elif role & R.PRODUCT:
@@ -83,9 +84,8 @@ def _is_other_product(s: Reading, i: int) -> bool:
     if s.comparing or s.negated or before & R.AND:
         return False
     cues = R.EARLIER if role & R.PRODUCT else R.EARLIER | R.RATHER if role & R.BRAND else 0
-    owner = s.roles[i - 2] if before & R.OF and i > 1 else before  # 我妈的手机坏了
-    owned = role & R.PRODUCT and owner & R.OWNER
-    return bool(role & R.OTHER_PRODUCT or before & cues or owned)
+    owner = s.roles[i - 2] & R.EARLIER if before & R.OF else before  # 我妈的手机坏了
+    return bool(role & R.OTHER_PRODUCT or owner & cues)
 
 
 @compiled_rule
@@ -118,7 +118,8 @@ def _negation(s: Reading, i: int) -> None:
     s.lacking = s.negated and role & (R.LACK | R.SUPPLY) != 0
     s.supplied, s.negation_gap = (role | s.roles[i + 1]) & R.SUPPLY != 0, 0
     if s.waiting and s.gap <= 1 and _nothing_follows(s, i):
-        if s.lacking and (s.supplied or not s.roles[s.subjects[0]] & R.ACTION):  # 赠品没给
+        is_thing = not s.gap and not s.roles[s.subjects[0]] & R.ACTION
+        if s.lacking and (s.supplied or is_thing):  # 赠品没给
             emit(s, form.LACKS, NO_WORD, i + 1)
         elif role & R.NOT_ENOUGH:  # 内存不够
             emit(s, form.TOO_LITTLE, NO_WORD, i + 1)
@@ -181,11 +182,12 @@ def _opinion(s: Reading, i: int) -> None:
     if follows_opinion and role & R.UNSPECIFIC and before & R.SO_MUCH:  # 快得不行
         return
     marked = s.degree != 0 or (s.negated and s.negation_gap == 0)
-    if _measures_another_thing(s, i):
+    if _measures_another_thing(s, i) or _is_supposed(s, i):
         _unknown(s)
         drop_modifiers(s)
     elif (marked or not _is_incidental(s, i)) and _finds_subject(s, i, marked):
-        if role & R.FAULT and _is_denied(s, i, i + 1):
+        denied = _is_denied(s, i, i + 1) if role & R.FAULT else i <= s.denied_until
+        if role & R.COMPLAINT and denied:
             s.negated = s.lacking = True
         s.denied_until = s.denied_until if role & R.COMPLAINT else NO_WORD
         if s.negated:
@@ -214,11 +216,18 @@ def _measures_another_thing(s: Reading, i: int) -> bool:
 
 
 @compiled_rule
+def _is_supposed(s: Reading, i: int) -> bool:
+    """有问题随时找客服 opens with a condition."""
+    opens = s.roles[i] & R.FAULT and s.roles[i] & R.HAVING_FORM and past(s, 0, _IDLE | R.TURN) == i
+    return bool(opens and not _nothing_follows(s, i))
+
+
+@compiled_rule
 def _is_denied(s: Reading, i: int, end: int) -> bool:
     """没遇到大家说的发热, and 一点毛病没有."""
     behind = past(s, end, _IDLE)
     return i <= s.denied_until or bool(
-        s.roles[behind] & R.LACK and s.roles[past(s, behind + 1, _IDLE)] & R.END
+        s.roles[behind] & (R.LACK | R.DENIAL) and s.roles[past(s, behind + 1, _IDLE)] & R.END
     )
 
 
@@ -241,8 +250,9 @@ def _finds_subject(s: Reading, i: int, marked: bool) -> bool:
     noun = past(s, fillers_end + 1 if attributive else min(fillers_end, i + 2), R.PRODUCT)
     if s.roles[noun] & R.ASPECT and (attributive or not near):
         judged = _opinion_follows(s, noun)
-        if not (marked or near) and (judged or role & R.COMPLAINT):
-            return False  # 小屏 and 豪华房间 name a kind of thing
+        compound = not attributive and s.roles[noun + 1] & R.UNKNOWN
+        if not (marked or near) and (judged or compound or role & R.COMPLAINT):
+            return False  # 小屏 and 大屏党 name a kind of thing
         if not judged:
             drop_subjects(s)
             add_subject(s, noun)

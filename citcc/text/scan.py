@@ -12,6 +12,7 @@ from numba.extending import register_jitable
 from citcc.text import roles as R
 from citcc.text.clauses import LONGEST_CLAUSE
 from citcc.text.reading import (
+    AS_IS,
     MOST_SUBJECTS,
     NO_WORD,
     READING,
@@ -34,6 +35,7 @@ NO_NUMBER, WHOLE_NUMBER = 0, 1
 
 _WIDTH = len(ROW_FIELDS)
 _LONGEST_HEADING, _HEADING_REACH = 4, 40
+_ASIDE_CLAUSES = 2
 
 
 def scan(words: np.ndarray, review_ends: np.ndarray) -> np.ndarray:
@@ -74,18 +76,21 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
     for i in range(len(words)):
         starts[i + 1] = starts[i] + words[i, LENGTH]
     rows = np.empty((MOST_SUBJECTS * len(words), _WIDTH), np.int64)  # mostly never touched
-    n_rows = review = first = 0
+    n_rows = review = first = aside = 0
     # A heading (外形外观：) or a lone aspect lends itself to the opinions that follow.
     lent = lent_end = lent_from = lent_until = NO_WORD
     while first < len(words):
         while starts[first] >= review_ends[review]:
-            review, lent_until = review + 1, NO_WORD
+            review, lent_until, aside = review + 1, NO_WORD, 0
         stop = _load_clause(words, starts, first, s)
         is_heading = words[stop, ROLE] & R.COLON != 0
         if stop > first:
             read_clause(s)
             if is_heading and starts[stop] - starts[first] <= _LONGEST_HEADING:  # 不足：
                 s.n_found = 0
+            aside = _follow_digression(s, aside)
+        if is_heading or words[stop, ROLE] & (R.NEWLINE | R.HERE):
+            aside = 0
         for n in range(s.n_found):
             row, (subject, end, form, head, start, opinion_end) = rows[n_rows], _finding(s, n)
             row[REVIEW], row[CLAUSE_START], row[CLAUSE_END] = review, starts[first], starts[stop]
@@ -128,6 +133,22 @@ def _load_clause(words: np.ndarray, starts: np.ndarray, first: int, s: Reading) 
         stop += 1
     begin(s, stop - first)
     return stop
+
+
+@compiled_rule
+def _follow_digression(s: Reading, aside: int) -> int:
+    """之前用华为，电池不行了: the complaints that follow are the other product's too.
+
+    `aside` counts the clauses left of that. A word such as 这款 or 但是 ends it sooner.
+    """
+    for i in range(s.length):
+        aside = 0 if s.roles[i] & (R.HERE | R.PRODUCT | R.BRAND | R.THAN) else aside
+    for n in range(s.n_found if aside else 0):
+        _, _, form, head, _, _ = _finding(s, n)
+        if form == AS_IS and s.roles[head] & R.COMPLAINT:
+            s.n_found = n
+            break
+    return _ASIDE_CLAUSES if s.digresses else max(aside - 1, 0)
 
 
 @compiled_rule
