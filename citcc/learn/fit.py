@@ -50,12 +50,13 @@ def fit_model(
         model, drafts, objective = _shop_drafts(opinion_polarity, counts, model, parent)
     model = _with_tags(model, drafts, counts, written, parent)
     model, warnings = curate(model, every_phrase, parent)
-    used = {tag_id for phrase in counts if (tag_id := model.assign(*phrase)[1])}
+    tag_ids = [model.assign(*phrase)[1] for phrase in counts]
+    used = set(filter(None, tag_ids))
     retired = {*parent.retired, *parent.tags} - set(model.tags) if parent else set()
     model = model.model_copy(
         update={"used": tuple(sorted(used)), "retired": tuple(sorted(retired))}
     )
-    changes, churn = tag_changes(counts, model, parent)
+    changes, churn = tag_changes(counts, tag_ids, model, parent)
     return Fit(
         model,
         _table("aspect_clusters", sorted(model.aspect_clusters.items())),

@@ -107,13 +107,18 @@ def _inherited(
     return heirs(overlap)
 
 
-def tag_changes(counts: Counts, model: Model, parent: Model | None) -> tuple[list[Change], float]:
-    """What became of the parent's tags, and the share of mentions that changed tag."""
+def tag_changes(
+    counts: Counts, tag_ids: Sequence[str | None], model: Model, parent: Model | None
+) -> tuple[list[Change], float]:
+    """What became of the parent's tags, and the share of mentions that changed tag.
+
+    `tag_ids` are those that `model` gives the phrases of `counts`.
+    """
     if parent is None:
         return [], 0.0
     flows: Counter[tuple[str | None, str | None]] = Counter()
-    for phrase, n in counts.items():
-        flows[parent.assign(*phrase)[1], model.assign(*phrase)[1]] += n
+    for (phrase, n), tag_id in zip(counts.items(), tag_ids, strict=True):
+        flows[parent.assign(*phrase)[1], tag_id] += n
     before, after = set(parent.used), set(model.used)
     source: dict[str | None, str | None] = {}
     target: dict[str | None, str | None] = {}

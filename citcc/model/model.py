@@ -20,7 +20,8 @@ ANY = -1  # as an opinion cluster: the topic's plain tag for that sign
 
 
 def slot_key(slot: Slot) -> str:
-    return " ".join(map(str, slot))
+    topic, cluster, sign = slot
+    return f"{topic} {cluster} {sign}"
 
 
 def for_phrase(entries: Mapping[str, T], aspect: str, opinion: str) -> T | None:

@@ -37,9 +37,7 @@ def _count_rows(job: Job) -> dict[str, Any]:
     """Record what became of the rows. Counts come from the data, so a retried task adds nothing."""
     accounts = review_checks(judged_rows(job), job.settings.input)
     job.warn(*accounts.warnings)
-    if not accounts.reviews:
-        why = ", ".join(f"{reason}: {rows:,}" for reason, rows in accounts.rejected.items())
-        raise InputError(f"the input holds no review to use ({why or 'it has no rows'})")
+    accounts.require_reviews()
     counts = {key: getattr(accounts, key) for key in ("rows_read", "reviews", "rejected")}
     results = job.state.results
     results.update(counts=counts, inputs=_inputs(job))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +24,9 @@ class Assigner:
 
     def __init__(self, model: Model, frequent: pa.Table) -> None:
         self._model = model
-        self._keys = phrase_keys(frequent["aspect"], frequent["opinion"]).combine_chunks()
-        self._known = self._assign(self._keys)
+        keys = phrase_keys(frequent["aspect"], frequent["opinion"]).to_pylist()
+        self._places = {key: place for place, key in enumerate(keys)}
+        self._known = self._assign(keys)
 
     def phrases(self, cells: pa.RecordBatch) -> pa.RecordBatch:
         """Rows of `cooccurrence` as rows of `phrases`."""
@@ -47,13 +49,14 @@ class Assigner:
         return pa.record_batch({**others, "mentions": pa.ListArray.from_arrays(bounds, tagged)})
 
     def _verdicts(self, keys: pa.Array) -> pa.StructArray:
-        place = pc.index_in(keys, self._keys).fill_null(-1).to_numpy().copy()
+        place = np.fromiter(map(self._places.get, keys.to_pylist(), repeat(-1)), np.int64)
         rare = np.flatnonzero(place < 0)
-        place[rare] = len(self._keys) + np.arange(len(rare))
-        return pa.concat_arrays([self._known, self._assign(keys.take(rare))]).take(place)
+        place[rare] = len(self._known) + np.arange(len(rare))
+        verdicts = self._assign(keys.take(rare).to_pylist())
+        return pa.concat_arrays([self._known, verdicts]).take(place)
 
-    def _assign(self, keys: pa.Array) -> pa.StructArray:
-        return pa.array([self._model.assign(*key.split(TAB)) for key in keys.to_pylist()], _VERDICT)
+    def _assign(self, keys: list[str]) -> pa.StructArray:
+        return pa.array([self._model.assign(*key.split(TAB)) for key in keys], _VERDICT)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ Task = Callable[[Batches], Batches]
 
 NOTHING = pa.schema({"nothing": pa.int32()})
 CHUNK_ROWS, CHUNK_BYTES = 100_000, 64 << 20
+# A dictionary and statistics for these columns would cost a third of a write, and serve no reader.
+_SELDOM_REPEATED = {"review_id", "clause", "clauses", "phrases", "offsets", "untagged"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Parts:
         """This task's file, in place of any earlier attempt's."""
         task = TaskContext.get()
         assert task is not None, "parts are written by tasks"
-        return pq.ParquetWriter(self.folder / f"part-{task.partitionId():05}.parquet", self.schema)
+        path = self.folder / f"part-{task.partitionId():05}.parquet"
+        coded = [name for name in self.schema.names if name not in _SELDOM_REPEATED]
+        return pq.ParquetWriter(path, self.schema, use_dictionary=coded, write_statistics=coded)
 
     def write(self, batches: Batches) -> Batches:
         with self.writer() as writer:

@@ -1,7 +1,7 @@
 """The tables with a row for each phrase or opinion.
 
 The driver holds the `tags.max_phrases` most frequent phrases. If there are no others, it writes
-these tables itself, which saves four Spark jobs; if there are, Spark writes them.
+`opinion_polarity` and `phrases` itself, which saves three Spark jobs; if there are, Spark does.
 """
 
 from functools import partial
@@ -23,15 +23,11 @@ _MOST_FREQUENT = [("count", "descending"), ("aspect", "ascending"), ("opinion", 
 
 def write_cooccurrence(job: Job, reviews: DataFrame) -> None:
     limit = job.settings.tags.max_phrases
-    cells = _cooccurrence(reviews)
-    frequent = collect(cells.limit(limit + 1))
+    job.write("cooccurrence", _cooccurrence(reviews))
+    ranked = job.distributed("cooccurrence").orderBy(F.desc("count"), "aspect", "opinion")
+    frequent = collect(ranked.limit(limit + 1)).cast(SCHEMAS["cooccurrence"])
     job.state.has_rare_phrases = len(frequent) > limit
-    job.write("cooccurrence", cells if job.state.has_rare_phrases else frequent)
-    if job.state.has_rare_phrases:
-        ranked = job.distributed("cooccurrence").orderBy(F.desc("count"), "aspect", "opinion")
-        frequent = collect(ranked.limit(limit))
-    frequent = frequent.cast(SCHEMAS["cooccurrence"]).sort_by(_MOST_FREQUENT)
-    write_table(job.files, frequent, f"{job.work}/frequent")
+    write_table(job.files, frequent.sort_by(_MOST_FREQUENT)[:limit], f"{job.work}/frequent")
 
 
 def frequent_phrases(job: Job) -> pa.Table:

@@ -1,5 +1,6 @@
 """Starting Spark with defaults that suit the job, and never override what Spark was given."""
 
+import gc
 import os
 import shutil
 import sys
@@ -30,6 +31,9 @@ LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.locality.wait": "0",
+    # One session needs no class loader of its own, which would fetch generated classes by RPC.
+    "spark.sql.artifact.isolation.enabled": "false",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 # Below this much input, the optimising compiler takes more of the cores than it gives back.
 SHORT_RUN_BYTES = 150_000_000
@@ -44,6 +48,7 @@ def command_session(
 ) -> Iterator[SparkSession]:
     """A command's session and log. The module `preload` is imported while the JVM starts."""
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    gc.set_threshold(100_000)  # the driver builds millions of small objects, and few cycles
     importer = threading.Thread(target=import_module, args=[preload])
     importer.start()
     running = SparkSession.getActiveSession()

@@ -171,7 +171,7 @@ def _trend(trend: pa.Table, category: Category) -> dict[str, Any] | None:
 
 def _by_product(table: pa.Table, ids: Sequence[str], then: str) -> Iterator[pa.Table]:
     """The rows of each product in turn, sorted by the column `then`."""
-    table = table.append_column("owner", pa.array(_owners(table, ids)))
+    table = table.combine_chunks().append_column("owner", pa.array(_owners(table, ids)))
     table = table.sort_by([("owner", "ascending"), (then, "ascending")])
     edges = np.searchsorted(table["owner"].to_numpy(), np.arange(len(ids) + 1))
     return (table[start:end] for start, end in pairwise(edges.tolist()))

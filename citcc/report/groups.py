@@ -22,10 +22,11 @@ def groups(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def places(group: np.ndarray) -> np.ndarray:
-    """How many earlier rows share each row's group."""
+    """How many earlier rows share each row's group, a small integer."""
     order = np.argsort(group, kind="stable")
+    sizes = np.bincount(group - group.min(initial=0))
     place = np.empty_like(order)
-    place[order] = np.arange(len(order)) - np.searchsorted(group[order], group[order])
+    place[order] = np.arange(len(order)) - np.repeat(sizes.cumsum() - sizes, sizes)
     return place
 
 

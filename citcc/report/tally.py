@@ -87,9 +87,10 @@ def best_quotes(cell: np.ndarray, clause: np.ndarray, merit: np.ndarray) -> np.n
 
 def _once(every: np.ndarray, review: np.ndarray, key: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct pairs (review, key + 1), and (review, 0) for `every`."""
-    review, key = np.concatenate([every, review]), np.concatenate([0 * every, key + 1])
-    _, first = groups(review, key)
-    return review[first], key[first]
+    # They are nearly in order, which a stable sort turns to account.
+    pairs = np.sort(np.concatenate([every << 32, review << 32 | key + 1]), kind="stable")
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 class _Reviews:

@@ -130,6 +130,8 @@ class Lexicon:
 
     def sense(self, opinion: str) -> Sense:
         """An opinion that no list knows is a point of its own, and taken for praise."""
+        if sense := self.senses.get(opinion):
+            return sense
         prefix, head = self.split(opinion)
         sense = self.senses.get(head) or Sense(head, 1, f"不{head}", listed=False)
         if prefix == EXCESS:
