@@ -13,6 +13,9 @@ from citcc.text.domain import Domain
 _FEWEST_MENTIONS = 30
 _MOST_PHRASES = 30_000
 _SMALLEST_WEIGHT = 1e-3
+# A larger crawl weighs as one with this many votes. Unchecked, its weight would outgrow the SVM's
+# regularisation, and a complaint that only contented buyers make (机身沉) would turn into praise.
+_MOST_VOTES = 300_000
 
 
 def fit_polarity(cooccurrence: pa.Table, words: Domain, settings: TagSettings) -> Polarity:
@@ -46,4 +49,5 @@ def _example_weights(votes: np.ndarray) -> np.ndarray:
     """
     balanced = votes / votes.sum(axis=1, keepdims=True) ** 0.8
     shares = balanced / np.maximum(balanced.sum(axis=0), np.finfo(float).tiny)
-    return np.asarray(shares * np.sqrt(votes.sum(axis=0)))
+    scale = min(1.0, _MOST_VOTES / votes.sum())
+    return np.asarray(shares * np.sqrt(scale * votes.sum(axis=0)))

@@ -49,6 +49,26 @@ def test_ratings_turn_a_measure_but_not_a_sure_opinion():
     assert signs == [-1, 1, -1]
 
 
+@pytest.mark.parametrize("scale", [1, 100, 10_000])
+def test_a_large_crawl_does_not_turn_a_contented_buyers_complaint_into_praise(scale):
+    votes = {
+        "外观 好看": (200_000, 500),
+        "屏幕 差": (3_000, 30_000),
+        "机身 沉": (30, 0),
+        "机身 轻": (900, 30),
+        "机身 重": (300, 90),
+    }
+    votes = {phrase: (up * scale, down * scale) for phrase, (up, down) in votes.items()}
+    fit = night({phrase: sum(both) for phrase, both in votes.items()}, votes=votes)
+    assert fit.model.assign("机身", "沉")[0] == -1
+
+
+def test_only_what_can_be_missing_gets_a_tag_for_its_absence():
+    fit = night(COUNTS | {"屏幕 没有": 5, "电 没有": 9, "电池 没有": 2, "耳机 没有": 5, "耳机 好": 9})
+    names = [name(fit, f"{aspect} 没有") for aspect in ("屏幕", "电", "耳机")]
+    assert names == ["屏幕差", "电池不耐用", "没有耳机"]
+
+
 def random_counts(rng):
     aspects = "屏幕 屏 电池 价格 物流 快递 音质 机身 整体".split()
     opinions = "好 差 一般 大 小 偏大 清晰 不清晰 快 贵 没有 卡 不卡 新奇 不新奇 耐用".split()
