@@ -76,6 +76,9 @@ class Lexicon:
         ):
             self.kinds.update(dict.fromkeys(words, kind))
         self._add_events(domain, events)
+        # 卡不卡 and 耐不耐用 ask.
+        questions = (f"{w[0]}不{w}" for w in self.senses if len(w) <= 2 and w[0] not in "不没无")
+        self.kinds.update(dict.fromkeys(questions, UNREAL))
         # (topic, point) → the sign of the plain praise or complaint that the point stands for.
         self.plain = {
             (name, self.sense(opinion).point): sign

@@ -89,7 +89,8 @@ def role_of(kind: str, word: str, lexicon: Lexicon, verbs: Container[str]) -> in
     if kind == kinds.UNKNOWN:
         is_word = 1 < len(word) <= 4 and word.isalpha() and not word.isascii()
         is_word = is_word and not role & (COUNTED | SPAN) and word not in grammar()["no_opinion"]
-        return role | MAY_BE_OPINION * is_word | NAMING * word.endswith("%")
+        is_share = word.endswith("%") or word.startswith("百分之")
+        return role | MAY_BE_OPINION * is_word | NAMING * is_share
     if kind in (kinds.OPINION, kinds.EVENT):
         sense = lexicon.senses[word]
         return (

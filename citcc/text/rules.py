@@ -83,6 +83,8 @@ def _is_other_product(s: Reading, i: int) -> bool:
     role, before = s.roles[i], s.roles[i - 1]
     if s.comparing or s.negated or before & R.AND:
         return False
+    if role & R.OTHER_PRODUCT and role & R.EARLIER:  # 之前总是死机, but not 睡觉之前
+        return bool(past(s, 0, _IDLE | R.TURN) == i)
     cues = R.EARLIER if role & R.PRODUCT else R.EARLIER | R.RATHER if role & R.BRAND else 0
     owner = s.roles[i - 2] & R.EARLIER if before & R.OF else before  # 我妈的手机坏了
     return bool(role & R.OTHER_PRODUCT or owner & cues)
@@ -121,7 +123,7 @@ def _negation(s: Reading, i: int) -> None:
         is_thing = not s.gap and not s.roles[s.subjects[0]] & R.ACTION
         if s.lacking and (s.supplied or is_thing):  # 赠品没给
             emit(s, form.LACKS, NO_WORD, i + 1)
-        elif role & R.NOT_ENOUGH:  # 内存不够
+        elif role & R.NOT_ENOUGH and i > s.denied_until:  # 内存不够
             emit(s, form.TOO_LITTLE, NO_WORD, i + 1)
 
 
@@ -154,13 +156,13 @@ def _aspect(s: Reading, i: int) -> None:
 
 @compiled_rule
 def _can_be_absent(s: Reading, i: int) -> bool:
-    """没充电 is something not done, and 没有防盗功能 is no want of 功能."""
+    """没充电 and 没插耳机 are things not done, and 没有防盗功能 is no want of 功能."""
     role = s.roles[i]
     if i <= s.denied_until or (role & R.ACTION and not s.supplied):
         return False
     if role & R.TAKES_OWNER:
         return s.negation_gap == 0 and not s.roles[past(s, i + 1, _IDLE)] & _NOUN
-    return s.negation_gap <= 1 and not (role & R.SHORT and s.roles[i + 1] & R.UNKNOWN)
+    return s.negation_gap <= s.supplied and not (role & R.SHORT and s.roles[i + 1] & R.UNKNOWN)
 
 
 @compiled_rule
@@ -178,11 +180,15 @@ def _opinion(s: Reading, i: int) -> None:
     if role & (R.SOFTENER if before & R.NEGATION else R.INTENSIFIER) and after & _JUDGING:
         s.degree |= R.DEGREE
         return
+    if role & R.AMOUNT and role & R.LITTLE and s.degree and after & R.EVENT:  # 很少发热
+        s.negated, s.negation_at, s.negation_gap = True, i, 0
+        return
     follows_opinion = s.n_found > 0 and s.found[s.n_found - 1, -1] == i - 1
     if follows_opinion and role & R.UNSPECIFIC and before & R.SO_MUCH:  # 快得不行
         return
     marked = s.degree != 0 or (s.negated and s.negation_gap == 0)
-    if _measures_another_thing(s, i) or _is_supposed(s, i):
+    is_yardstick = before & R.THAN and after & R.OF  # 比厚重的那款好
+    if is_yardstick or _measures_another_thing(s, i) or _is_supposed(s, i):
         _unknown(s)
         drop_modifiers(s)
     elif (marked or not _is_incidental(s, i)) and _finds_subject(s, i, marked):
@@ -211,6 +217,8 @@ def _measures_another_thing(s: Reading, i: int) -> bool:
     if role & R.AMOUNT and (after & R.UNKNOWN or not s.waiting):
         return True
     if s.negated and s.roles[past(s, i + 1, R.OF)] & R.UNKNOWN:
+        return True
+    if s.n_subjects and s.roles[i - 1] & R.OF and after & R.ASPECT:  # 性能强的小屏
         return True
     return follows_stranger(s, i) and not s.comparing and not (s.negated and s.negation_gap)
 
@@ -294,6 +302,9 @@ def _event(s: Reading, i: int) -> None:
         if not verbal and (not led or after & _NOUN):
             _unknown(s)
             return
+    if before & R.THAN:  # 比发烫的那台强
+        _unknown(s)
+        return
     if role & R.COMPLAINT and (after | s.roles[i + 1 + (after & R.UNKNOWN != 0)]) & R.NAMING:
         _unknown(s)  # 自动关机功能, 掉电5%
         return

@@ -64,7 +64,8 @@ def test_a_large_crawl_does_not_turn_a_contented_buyers_complaint_into_praise(sc
 
 
 def test_only_what_can_be_missing_gets_a_tag_for_its_absence():
-    fit = night(COUNTS | {"屏幕 没有": 5, "电 没有": 9, "电池 没有": 2, "耳机 没有": 5, "耳机 好": 9})
+    absences = {"屏幕 没有": 5, "电 没有": 9, "电池 没有": 2, "耳机 没有": 5}
+    fit = night(COUNTS | absences | {"耳机 好": 9})
     names = [name(fit, f"{aspect} 没有") for aspect in ("屏幕", "电", "耳机")]
     assert names == ["屏幕差", "电池不耐用", "没有耳机"]
 
