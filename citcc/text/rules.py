@@ -214,7 +214,7 @@ def _measures_another_thing(s: Reading, i: int) -> bool:
     role, after = s.roles[i], s.roles[i + 1]
     if not (role & R.MEASURE and role & R.SHORT):
         return False
-    if role & R.AMOUNT and (after & R.UNKNOWN or not s.waiting):
+    if role & R.AMOUNT and (after & (R.UNKNOWN | R.UNREAL) or not s.waiting):
         return True
     if s.negated and s.roles[past(s, i + 1, R.OF)] & R.UNKNOWN:
         return True

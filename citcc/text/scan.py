@@ -106,7 +106,8 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
                 _write_aspect(row, words, starts, first + subject, first + end)
                 lent_until = NO_WORD
             elif starts[first] <= lent_until and (
-                starts[first] <= lent_from or implied <= WHOLE_NUMBER
+                starts[first] <= lent_from
+                or (implied <= WHOLE_NUMBER and not _is_of_a_stranger(s, head, start))
             ):
                 _write_aspect(row, words, starts, lent, lent_end)
             else:
@@ -149,6 +150,15 @@ def _follow_digression(s: Reading, aside: int) -> int:
             s.n_found = n
             break
     return _ASIDE_CLAUSES if s.digresses else max(aside - 1, 0)
+
+
+@compiled_rule
+def _is_of_a_stranger(s: Reading, head: int, start: int) -> bool:
+    """Under the heading 拍照效果, 噪点多 and 很小的东西 do not judge the photos."""
+    if head < 0 or not s.roles[head] & (R.MEASURE | R.COMPLAINT):
+        return False
+    describes_noun = s.roles[head + 1] & R.OF and not s.roles[head + 2] & (R.END | R.FILLER)
+    return bool(follows_stranger(s, start) or describes_noun)
 
 
 @compiled_rule
