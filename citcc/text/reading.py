@@ -1,6 +1,6 @@
 """The state of one clause as the rules read it, and the steps that they share.
 
-This module, `rules` and `scan` are compiled by numba. Places count words, the end excluded.
+This module, `rules`, `doubts` and `scan` are compiled by numba. Places count words, end excluded.
 """
 
 from typing import Any

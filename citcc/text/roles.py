@@ -14,7 +14,7 @@ UNREAL, UNREAL_ENDING, OTHER_PRODUCT, UNKNOWN = (1 << bit for bit in range(14, 1
 END, COLON, NEWLINE = (1 << bit for bit in range(18, 21))
 # The grammar's list of the same name holds the word.
 EXCESS, STRONG_DEGREE, TOO, LACK, REFUSAL, NOT_ENOUGH = (1 << bit for bit in range(21, 27))
-BOTH, STILL, RATHER, VERBAL, SO_MUCH, CONDUCT, EARLIER = (1 << bit for bit in range(27, 34))
+BOTH, STILL, RATHER, VERBAL, RESERVATION, CONDUCT, EARLIER = (1 << bit for bit in range(27, 34))
 INTENSIFIER, PASSABLE, MODAL, OVERDONE, MUCH, LITTLE = (1 << bit for bit in range(34, 40))
 NEEDS_ASPECT, DENIAL, NOTICING, SPAN, COUNTED, NAMING = (1 << bit for bit in range(40, 46))
 HERE, AMOUNT, SOFTENER, INABILITY = (1 << bit for bit in range(46, 50))
@@ -54,7 +54,7 @@ _LISTS = {
     "still": STILL,
     "rather": RATHER,
     "verbal": VERBAL,
-    "so_much": SO_MUCH,
+    "reservation": RESERVATION,
     "conduct": CONDUCT,
     "earlier": EARLIER,
     "intensifier": INTENSIFIER,

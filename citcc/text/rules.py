@@ -184,7 +184,7 @@ def _opinion(s: Reading, i: int) -> None:
         s.negated, s.negation_at, s.negation_gap = True, i, 0
         return
     follows_opinion = s.n_found > 0 and s.found[s.n_found - 1, -1] == i - 1
-    if follows_opinion and role & R.UNSPECIFIC and before & R.SO_MUCH:  # 快得不行
+    if follows_opinion and role & R.UNSPECIFIC and before & (R.OF | R.VERBAL):  # 快得不行
         return
     marked = s.degree != 0 or (s.negated and s.negation_gap == 0)
     is_yardstick = before & R.THAN and after & R.OF  # 比厚重的那款好

@@ -11,6 +11,7 @@ from numba.extending import register_jitable
 
 from citcc.text import roles as R
 from citcc.text.clauses import LONGEST_CLAUSE
+from citcc.text.doubts import clause_has, drop_doubts, mood_of
 from citcc.text.reading import (
     AS_IS,
     MOST_SUBJECTS,
@@ -76,15 +77,21 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
     for i in range(len(words)):
         starts[i + 1] = starts[i] + words[i, LENGTH]
     rows = np.empty((MOST_SUBJECTS * len(words), _WIDTH), np.int64)  # mostly never touched
-    n_rows = review = first = aside = 0
+    moods = np.empty(len(rows), np.int8)
+    n_rows = review = review_row = first = aside = 0
+    was_flagged = False
     # A heading (外形外观：) or a lone aspect lends itself to the opinions that follow.
     lent = lent_end = lent_from = lent_until = NO_WORD
     while first < len(words):
         while starts[first] >= review_ends[review]:
-            review, lent_until, aside = review + 1, NO_WORD, 0
+            n_rows = review_row = drop_doubts(rows, moods, review_row, n_rows)
+            review, lent_until, aside, was_flagged = review + 1, NO_WORD, 0, False
         stop = _load_clause(words, starts, first, s)
-        is_heading = words[stop, ROLE] & R.COLON != 0
+        is_heading, is_doubtful = words[stop, ROLE] & R.COLON != 0, False
         if stop > first:
+            is_flagged = clause_has(s, R.RESERVATION | R.EXCESS)
+            is_doubtful = not (is_flagged or was_flagged) and clause_has(s, R.UNKNOWN)
+            was_flagged = is_flagged
             read_clause(s)
             if is_heading and starts[stop] - starts[first] <= _LONGEST_HEADING:  # 不足：
                 s.n_found = 0
@@ -113,6 +120,7 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
             else:
                 row[ASPECT] = implied or (WHOLE_NUMBER if subject == THE_PRODUCT else NO_NUMBER)
                 row[ASPECT_START] = row[ASPECT_END] = NO_WORD
+            moods[n_rows] = mood_of(s, form, head, is_doubtful)
             n_rows += not (n and n_rows and _same_phrase(row, rows[n_rows - 1]))
         if s.waiting and not s.gap and not s.n_found and not s.roles[0] & R.UNKNOWN:
             lent = first + s.subjects[s.n_subjects - 1]
@@ -122,7 +130,7 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
         elif is_heading or (words[stop, ROLE] & R.NEWLINE and starts[stop] >= lent_from):
             lent_until = NO_WORD
         first = stop + 1 if words[stop, ROLE] & R.END else stop
-    return rows[:n_rows]
+    return rows[: drop_doubts(rows, moods, review_row, n_rows)]
 
 
 @compiled_rule

@@ -122,6 +122,22 @@ def test_phrases(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("屏幕清晰，手感好，邻居家那台天天死机", False),
+        ("邻居家那台天天死机，屏幕清晰，手感好", False),
+        ("屏幕清晰，手感好，就是看电影会死机", True),
+        ("屏幕清晰，手感好，不过，看电影会死机", True),
+        ("屏幕清晰，手感好，死机了", True),
+        ("屏幕清晰，看电影会死机", True),
+    ],
+)
+def test_a_contented_review_must_flag_a_complaint_in_an_unclear_clause(text, counts):
+    assert ("死机" in phrases(text)) == counts
+    assert "屏幕|清晰" in phrases(text)
+
+
+@pytest.mark.parametrize(
     ("text", "sign"),
     [
         ("价格很高", -1),
