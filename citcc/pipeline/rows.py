@@ -68,6 +68,8 @@ def _untagged(texts: pa.Array, mentions: pa.ListArray, sampled: np.ndarray) -> p
         found[row] = [
             clause
             for start, clause in clauses(text)
-            if len(clause) in UNTAGGED_LENGTHS and start not in tagged
+            if len(clause) in UNTAGGED_LENGTHS
+            and start not in tagged
+            and not text.startswith((":", "："), start + len(clause))  # a form's heading
         ]
     return lines(pa.array(found, pa.list_(pa.string())))

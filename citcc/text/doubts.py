@@ -15,14 +15,6 @@ PRAISE, LUKEWARM, COMPLAINT, DOUBTFUL_COMPLAINT = 1, 0, -1, -2
 
 
 @compiled_rule
-def clause_has(s: Reading, roles: int) -> bool:
-    found = 0
-    for i in range(s.length):
-        found |= s.roles[i]
-    return bool(found & roles)
-
-
-@compiled_rule
 def mood_of(s: Reading, shape: int, head: int, is_doubtful: bool) -> int:
     """By the word lists alone, since extraction comes before any ratings are read."""
     if shape == form.SO_SO:

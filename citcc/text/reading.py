@@ -92,6 +92,15 @@ def past(s: Reading, i: int, kinds: int) -> int:
 
 
 @compiled_rule
+def any_from(s: Reading, start: int, roles: int) -> bool:
+    """Whether the clause has a word of one of these roles, from `start` on."""
+    found = 0
+    for i in range(start, s.length):
+        found |= s.roles[i]
+    return bool(found & roles)
+
+
+@compiled_rule
 def follows_stranger(s: Reading, i: int) -> bool:
     """Whether the opinion here is said of a word that no list knows: 流量不够用."""
     while s.roles[i - 1] & (R.FILLER | R.DEGREE | R.NEGATION):

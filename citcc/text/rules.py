@@ -7,6 +7,7 @@ from citcc.text.reading import (
     THE_PRODUCT,
     Reading,
     add_subject,
+    any_from,
     compiled_rule,
     drop_modifiers,
     drop_subjects,
@@ -51,7 +52,8 @@ def read_clause(s: Reading) -> None:
         elif role & R.THAN:
             s.comparing = True
         elif role & R.UNREAL or _is_other_product(s, i):
-            s.digresses = not role & R.UNREAL
+            # 旧的坏了才换了这个 has come back by its end.
+            s.digresses = not role & R.UNREAL and not any_from(s, i + 2, R.HERE)
             drop_subjects(s)
             return
         elif role & R.PRODUCT:

@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 
 from citcc.text import roles as R
 from citcc.text.clauses import LONGEST_CLAUSE
-from citcc.text.doubts import clause_has, drop_doubts, mood_of
+from citcc.text.doubts import drop_doubts, mood_of
 from citcc.text.reading import (
     AS_IS,
     MOST_SUBJECTS,
@@ -19,6 +19,7 @@ from citcc.text.reading import (
     READING,
     THE_PRODUCT,
     Reading,
+    any_from,
     begin,
     compiled_rule,
     follows_stranger,
@@ -89,8 +90,8 @@ def _scan(words: np.ndarray, review_ends: np.ndarray, readings: np.ndarray) -> n
         stop = _load_clause(words, starts, first, s)
         is_heading, is_doubtful = words[stop, ROLE] & R.COLON != 0, False
         if stop > first:
-            is_flagged = clause_has(s, R.RESERVATION | R.EXCESS)
-            is_doubtful = not (is_flagged or was_flagged) and clause_has(s, R.UNKNOWN)
+            is_flagged = any_from(s, 0, R.RESERVATION | R.EXCESS)
+            is_doubtful = not (is_flagged or was_flagged) and any_from(s, 0, R.UNKNOWN)
             was_flagged = is_flagged
             read_clause(s)
             if is_heading and starts[stop] - starts[first] <= _LONGEST_HEADING:  # 不足：
@@ -150,8 +151,8 @@ def _follow_digression(s: Reading, aside: int) -> int:
 
     `aside` counts the clauses left of that. A word such as 这款 or 但是 ends it sooner.
     """
-    for i in range(s.length):
-        aside = 0 if s.roles[i] & (R.HERE | R.PRODUCT | R.BRAND | R.THAN) else aside
+    if any_from(s, 0, R.HERE | R.PRODUCT | R.BRAND | R.THAN):
+        aside = 0
     for n in range(s.n_found if aside else 0):
         _, _, form, head, _, _ = _finding(s, n)
         if form == AS_IS and s.roles[head] & R.COMPLAINT:
