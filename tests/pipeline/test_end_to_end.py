@@ -86,9 +86,7 @@ def test_the_manifest_describes_the_run(run):
     assert (manifest["run_id"], manifest["parent"], manifest["guard"]) == ("first", None, [])
     assert manifest["counts"]["reviews"] == manifest["inputs"][0]["reviews"] == SAMPLE_REVIEWS
     assert list(manifest["times"]) == ["learn", "extract", "aggregate", "cluster", "publish"]
-    untagged = dict(manifest["untagged_clauses"])
-    assert "下次还会再来" in untagged
-    assert "外形外观" not in untagged  # a form's heading
+    assert "下次还会再来" in dict(manifest["untagged_clauses"])
 
 
 def test_nothing_but_the_run_is_left(sample_output):

@@ -75,6 +75,13 @@ def test_a_dozen_reviews_with_no_domain_and_the_output_among_them(spark, cli, tm
     assert_whole(tmp_path / "out")
 
 
+def test_a_forms_heading_is_no_untagged_clause(spark, cli, tmp_path):
+    crawl, output = tmp_path / "reviews.txt", tmp_path / "out"
+    crawl.write_text("外形外观：很漂亮，送给朋友\n", encoding="utf-8")
+    assert cli("run", "--input", crawl, "--output", output)[0] == 0
+    assert dict(open_run(output).manifest["untagged_clauses"]) == {"送给朋友": 1}
+
+
 def test_discover_drafts_a_domain_and_spares_an_edited_one(spark, cli, tmp_path):
     draft = tmp_path / "draft.toml"
     assert cli("discover", "--input", SAMPLE, "--output", draft)[0] == 0
