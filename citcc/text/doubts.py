@@ -16,7 +16,10 @@ PRAISE, LUKEWARM, COMPLAINT, DOUBTFUL_COMPLAINT = 1, 0, -1, -2
 
 @compiled_rule
 def mood_of(s: Reading, shape: int, head: int, is_doubtful: bool) -> int:
-    """By the word lists alone, since extraction comes before any ratings are read."""
+    """By the word lists alone, since extraction comes before any ratings are read.
+
+    No role tells 一般 from 好, so it counts as praise.
+    """
     if shape == form.SO_SO:
         return LUKEWARM
     is_fault = head >= 0 and s.roles[head] & R.COMPLAINT != 0
